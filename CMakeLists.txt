@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.21)
+project(Papillon VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "An independent implementation of the PAPI 7 measurement API")
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(GNUInstallDirs)
+include(Settings)
+include(Dependencies)
+
+add_subdirectory(src)
+
+if(PAPILLON_TESTS)
+  enable_testing()
+  add_subdirectory(ctests)
+endif()

@@ -1,0 +1,160 @@
+/* What a source of counts gives the core. A component sees no event set, handle or thread table.
+ *
+ * A function that returns int gives PAPI_OK, or an error code through fail_with().
+ * The core holds the library lock around init, fini, list, resolve, describe, open and close. It
+ * holds none around start, stop, write and the reads, which may run in a signal handler and so
+ * must neither lock nor allocate. */
+#ifndef PAPILLON_COMPONENTS_COMPONENT_H
+#define PAPILLON_COMPONENTS_COMPONENT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+enum value_kind {
+    VALUE_CUMULATIVE, /* Only grows; the core subtracts a baseline. The component undoes wraps. */
+    VALUE_INSTANT,    /* A level, reported as it is. */
+    VALUE_OPAQUE      /* Passed on untouched, and read only when the program asks. */
+};
+
+enum value_type { VALUE_SIGNED, VALUE_UNSIGNED, VALUE_DOUBLE /* As its bit pattern. */ };
+
+/* Whose activity a value shows. */
+enum value_scope { SCOPE_THREAD, SCOPE_PROCESS, SCOPE_SOCKET, SCOPE_NODE };
+
+enum value_origin { ORIGIN_MEASURED, ORIGIN_SIMULATED_EXACT, ORIGIN_SIMULATED_MODEL };
+
+enum { SPEC_UNIT_SIZE = 32, SPEC_DETAIL_SIZE = 96 };
+
+/* A resolved native event. Zero is the usual case of each field. */
+struct counter_spec {
+    const char *name; /* Set by the core: the name as the component received it. */
+    enum value_kind kind;
+    enum value_type type;
+    enum value_scope scope;
+    enum value_origin origin;
+    char unit[SPEC_UNIT_SIZE];
+    uint64_t group_key; /* Specs are opened together only if their keys are equal. */
+    bool scarce;        /* Competes for a few counters, so it may not fit or be time-shared. */
+    bool can_overflow;  /* Honours request.periods; for others the core polls on a timer. */
+    _Alignas(8) unsigned char detail[SPEC_DETAIL_SIZE]; /* The component's own; use memcpy. */
+};
+
+enum target_kind {
+    TARGET_THREAD,  /* A thread of this process, the one that owns the set. */
+    TARGET_TASK,    /* PAPI_attach: any thread or process. */
+    TARGET_PROCESS, /* Every thread, present and future, of the process `task`. */
+    TARGET_CPU      /* Whatever runs on `cpu`. */
+};
+
+struct counter_target {
+    enum target_kind kind;
+    pid_t task;
+    int cpu;           /* -1: any. */
+    int domain;        /* PAPI_DOM_* bits. */
+    bool inherit;      /* Also threads and processes that the target creates later. */
+    bool from_exec;    /* Starts when `task` next calls exec, whatever start() is told. */
+    bool has_priority; /* Keeps its counters when others are time-shared. */
+};
+
+/* Tells the core that a counter has probably passed its period. Call it in the counted thread;
+ * `context` is the signal's ucontext_t, or NULL outside a signal handler. Returns true if the
+ * program's handler is too slow for the period, and signals that wait should be dropped. */
+typedef bool overflow_callback(void *cookie, size_t counter, void *context);
+
+/* The specs outlive the counters; the request and its arrays don't. */
+struct counter_request {
+    const struct counter_spec *const *specs;
+    size_t count;
+    struct counter_target target;
+    const uint64_t *periods; /* One per spec, 0 for none; NULL if none has one. */
+    overflow_callback *on_overflow;
+    void *cookie;
+};
+
+/* The head of a component's own struct for a group of open counters. The core fills it in. */
+struct counters {
+    bool forked; /* This is a forked child's copy: close it without touching the parent's. */
+};
+
+/* Raw totals. A component that is never time-shared sets both times to 0. */
+struct reading {
+    uint64_t missed_ns;  /* The part of enabled_ns in which the group was not counting. */
+    uint64_t enabled_ns; /* May lag in read(), if the component has a read_timed(). */
+    uint64_t values[];   /* In the order of the request. */
+};
+
+/* One line of a component's listing. A mask follows its event, and is named "EVENT:MASK". */
+struct listed_event {
+    const char *name; /* Without the "component:::" prefix. */
+    const char *description;
+    bool is_mask;
+};
+
+typedef int list_visitor(void *context, const struct listed_event *event);
+
+enum { COMPONENT_MAX_PMUS = 64, COMPONENT_MAX_CORE_TYPES = 4 };
+
+struct preset_table;
+
+/* What init() found. Strings and tables stay valid until fini(). */
+struct component_facts {
+    int counter_count;     /* How many scarce events fit at once; 0 if there is no such limit. */
+    int available_domains; /* PAPI_DOM_* bits; 0 if domains mean nothing here. */
+    bool user_reads;       /* Reads make no system call. */
+    const char *user_reads_hint; /* Why they do, and the remedy. */
+    const char *pmu_names[COMPONENT_MAX_PMUS];
+};
+
+/* What a component that can be the CPU says about presets. */
+struct cpu_presets {
+    size_t core_type_count; /* A preset is the sum over the core types. */
+    const struct preset_table *tables[COMPONENT_MAX_CORE_TYPES];
+    const char *prefixes[COMPONENT_MAX_CORE_TYPES]; /* Put before a table's native names. */
+};
+
+struct component {
+    const char *name;
+    const char *short_name;
+    const char *description;
+    /* Names without "NAME:::" are offered to it, so its init must be cheap and load no library. */
+    bool takes_bare_names;
+    /* Its counters may be left running between PAPI_stop and PAPI_start, and it targets threads. */
+    bool may_stay_enabled;
+
+    /* On first use. A failure lists the component as disabled, with the sentence as the reason. */
+    int (*init)(void);
+    /* Optional. Also runs in a forked child, where it must leave the parent alone. */
+    void (*fini)(void);
+    /* Optional. Called only when someone asks, so it may be slow. `facts` arrives zeroed. */
+    void (*get_facts)(struct component_facts *facts);
+
+    /* Stops at, and returns, the first result of `visit` that is not PAPI_OK. */
+    int (*list)(list_visitor *visit, void *context);
+    /* Ignores case. `spec` arrives zeroed. Gives PAPI_ENOEVNT if and only if the name is unknown. */
+    int (*resolve)(const char *name, struct counter_spec *spec);
+    /* Optional: for names that resolve and that list() doesn't spell. False if it has no text. */
+    bool (*describe)(const char *name, char *text, size_t size);
+
+    /* Opens the group stopped. PAPI_ECNFLCT if its events can be counted, but not together. */
+    int (*open)(const struct counter_request *request, struct counters **opened);
+    void (*close)(struct counters *counters);
+    /* Optional, for counters that don't simply run on. Neither needs to zero anything. */
+    int (*start)(struct counters *counters);
+    int (*stop)(struct counters *counters);
+    int (*read)(struct counters *counters, struct reading *reading);
+    /* Optional: like read(), at a higher price, with enabled_ns up to date. */
+    int (*read_timed)(struct counters *counters, struct reading *reading);
+    /* Optional: PAPI_write on one counter of the group. */
+    int (*write)(struct counters *counters, size_t counter, uint64_t value);
+
+    /* Optional, and asked before init(): true puts the component at index 0, as the CPU. */
+    bool (*is_the_cpu)(void);
+    /* Required of a component that can be at index 0. */
+    int (*get_presets)(struct cpu_presets *presets);
+    /* Optional, asked of the other components when the CPU has no counters: what to do instead. */
+    const char *(*offer_for_missing_pmu)(void);
+};
+
+#endif

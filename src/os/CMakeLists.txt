@@ -1,0 +1,5 @@
+target_sources(papillon_objects PRIVATE
+  error.c
+  kernel.c
+  sysfile.c
+)

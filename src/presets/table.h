@@ -1,0 +1,75 @@
+/* Preset tables: the text format that doc/preset-tables.md describes. */
+#ifndef PAPILLON_PRESETS_TABLE_H
+#define PAPILLON_PRESETS_TABLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { TABLE_MAX_BYTES = 4 << 20, TABLE_MAX_LINE = 4096, TABLE_MAX_INCLUDE_DEPTH = 8 };
+
+/* The text of one table. Those in tables/ are built in, named as their files less the ending. */
+struct table_source {
+    const char *name;
+    const char *text;
+};
+
+extern const struct table_source builtin_tables[];
+extern const size_t builtin_table_count;
+
+enum entry_kind { ENTRY_SETTING, ENTRY_FORMAT, ENTRY_NATIVE, ENTRY_PRESET };
+
+/* A line, split but not yet interpreted: that is left until it is used, to keep the start cheap. */
+struct table_entry {
+    enum entry_kind kind;
+    const char *name;  /* Of the setting (title, checked...), field, native or preset (no PAPI_). */
+    const char *value; /* The rest of the line; for a preset, its formula. */
+    const char *note;  /* The indented `note` line below it, or NULL. */
+    const char *file;
+    unsigned line;
+};
+
+struct preset_table {
+    const char *name;
+    struct table_entry *entries; /* In file order, includes expanded. A later one overrides. */
+    size_t count;
+    struct table_text *texts; /* What the entries point into. */
+};
+
+/* Hears of a bad line. The other lines still load. */
+typedef void table_complaint(void *context, const char *file, unsigned line, const char *cause);
+
+/* Prints "FILE:LINE: cause" as a warning. */
+table_complaint table_warn;
+
+/* The built-in table of that name, in any case; NULL if there is none. */
+const struct table_source *table_find_builtin(const char *name);
+
+/* Whether one of the table's `match` lines fits the CPU's identity. */
+bool table_matches(const struct table_source *source, const char *cpu_identity);
+
+/* Free the result with table_free(). */
+int table_load(const struct table_source *source, table_complaint *complain, void *context,
+               struct preset_table **table);
+void table_free(struct preset_table *table);
+
+/* Interprets every line now and complains of those that would fail when used. */
+void table_check(const struct preset_table *table, table_complaint *complain, void *context);
+
+/* The entry in force for a name, in any case; NULL if there is none or it was withdrawn. */
+const struct table_entry *table_find(const struct preset_table *table, enum entry_kind kind,
+                                     const char *name);
+
+/* A setting's value, or NULL. */
+const char *table_setting(const struct preset_table *table, const char *name);
+
+/* What a `native` line says. */
+struct table_native {
+    uint64_t config[3]; /* config, config1 and config2 of perf_event_attr. */
+    uint64_t counters;  /* Bit n: general counter n can count it. Bit 32 + n: fixed counter n. */
+};
+
+int table_encode_native(const struct preset_table *table, const struct table_entry *entry,
+                        struct table_native *native);
+
+#endif
