@@ -1,0 +1,144 @@
+#include "components/perf_event/arch/allocator.h"
+
+#include <string.h>
+
+enum { NOBODY = -1, UNDECIDED = ALLOCATOR_MAX_ROUTES };
+
+/* Routes are chosen by backtracking; for given routes, counters are a bipartite matching. */
+struct search {
+    const struct counter_need *needs;
+    size_t count;
+    unsigned routes[ALLOCATOR_MAX_COUNTERS];
+    int holders[ALLOCATOR_MAX_COUNTERS]; /* The event on each counter. */
+};
+
+/* Until its route is decided an event may use the counters of any, which bounds the search. */
+static uint64_t usable_counters(const struct search *search, size_t event)
+{
+    uint64_t counters = 0;
+
+    for (unsigned route = 0; route < ALLOCATOR_MAX_ROUTES; route++)
+        if (search->routes[event] == route || search->routes[event] == UNDECIDED)
+            counters |= search->needs[event].routes[route].counters;
+    return counters;
+}
+
+/* Gives the event a free counter, or else one whose holder can move. */
+static bool seat(struct search *search, size_t event, uint64_t *tried)
+{
+    const uint64_t counters = usable_counters(search, event) & ~*tried;
+
+    for (uint64_t left = counters; left; left &= left - 1) {
+        int *holder = &search->holders[__builtin_ctzll(left)];
+        if (*holder == NOBODY) {
+            *holder = (int)event;
+            return true;
+        }
+    }
+    *tried |= counters;
+    for (uint64_t left = counters; left; left &= left - 1) {
+        int *holder = &search->holders[__builtin_ctzll(left)];
+        if (seat(search, (size_t)*holder, tried)) {
+            *holder = (int)event;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool seat_all(struct search *search)
+{
+    for (size_t counter = 0; counter < ALLOCATOR_MAX_COUNTERS; counter++)
+        search->holders[counter] = NOBODY;
+    for (size_t event = 0; event < search->count; event++) {
+        uint64_t tried = 0;
+        if (!seat(search, event, &tried))
+            return false;
+    }
+    return true;
+}
+
+static bool taken_before(const struct search *search, size_t event, unsigned resource)
+{
+    for (size_t other = 0; resource && other < event; other++)
+        if (search->needs[other].routes[search->routes[other]].resource == resource)
+            return true;
+    return false;
+}
+
+static bool choose_routes_from(struct search *search, size_t event)
+{
+    if (event == search->count)
+        return true;
+
+    const struct counter_route *routes = search->needs[event].routes;
+    for (unsigned route = 0; route < ALLOCATOR_MAX_ROUTES; route++) {
+        if (!routes[route].counters || taken_before(search, event, routes[route].resource))
+            continue;
+        const bool narrows = routes[route].counters != usable_counters(search, event);
+        search->routes[event] = route;
+        if ((!narrows || seat_all(search)) && choose_routes_from(search, event + 1))
+            return true;
+        search->routes[event] = UNDECIDED;
+    }
+    return false;
+}
+
+static bool settings_agree(const struct counter_need *needs, size_t count)
+{
+    unsigned setting = 0;
+
+    for (size_t event = 0; event < count; event++) {
+        if (!setting)
+            setting = needs[event].shared_setting;
+        else if (needs[event].shared_setting && needs[event].shared_setting != setting)
+            return false;
+    }
+    return true;
+}
+
+bool allocator_place(const struct counter_need *needs, size_t count, struct counter_place *places)
+{
+    struct search search = {.needs = needs, .count = count};
+
+    if (count > ALLOCATOR_MAX_COUNTERS || !settings_agree(needs, count))
+        return false;
+    for (size_t event = 0; event < count; event++)
+        search.routes[event] = UNDECIDED;
+    if (!seat_all(&search) || !choose_routes_from(&search, 0))
+        return false;
+
+    /* A route that was tried and dropped leaves its half-made matching behind. */
+    if (places && seat_all(&search))
+        for (unsigned counter = 0; counter < ALLOCATOR_MAX_COUNTERS; counter++) {
+            const int event = search.holders[counter];
+            if (event != NOBODY)
+                places[event] = (struct counter_place){counter, search.routes[event]};
+        }
+    return true;
+}
+
+size_t allocator_find_clash(const struct counter_need *needs, size_t count,
+                            size_t clash[ALLOCATOR_MAX_COUNTERS + 1])
+{
+    struct counter_need rest[ALLOCATOR_MAX_COUNTERS + 1];
+    size_t size = 0;
+
+    /* The shortest prefix that doesn't fit; one event more than there are counters never does. */
+    do {
+        if (size == count)
+            return 0;
+        clash[size] = size;
+        size++;
+    } while (allocator_place(needs, size, NULL));
+
+    for (size_t spared = size; spared-- > 0;) {
+        for (size_t i = 0; i + 1 < size; i++)
+            rest[i] = needs[clash[i < spared ? i : i + 1]];
+        if (!allocator_place(rest, size - 1, NULL)) {
+            size--;
+            memmove(&clash[spared], &clash[spared + 1], (size - spared) * sizeof *clash);
+        }
+    }
+    return size;
+}
