@@ -1,5 +1,6 @@
 option(PAPILLON_TESTS "Build the tests, if cmocka is installed" ${PROJECT_IS_TOP_LEVEL})
 option(PAPILLON_WERROR "Treat warnings as errors" OFF)
+option(PAPILLON_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
 set(PAPILLON_SANITIZE "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -30,4 +31,8 @@ if(PAPILLON_SANITIZE)
   target_compile_options(papillon_settings INTERFACE
     -fsanitize=${PAPILLON_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   target_link_options(papillon_settings INTERFACE -fsanitize=${PAPILLON_SANITIZE})
+endif()
+if(PAPILLON_FUZZ)
+  target_compile_options(papillon_settings INTERFACE -fsanitize=fuzzer-no-link)
+  target_link_options(papillon_settings INTERFACE -fsanitize=fuzzer-no-link)
 endif()

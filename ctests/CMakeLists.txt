@@ -1,3 +1,5 @@
+include(Testing)
+
 # One folder for each subject.
 file(GLOB subjects CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(subject IN LISTS subjects)

@@ -1,0 +1,1 @@
+papillon_test(sysfile SOURCES sysfile.c LINK internal PORTABLE)
