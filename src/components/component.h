@@ -25,7 +25,7 @@ enum value_scope { SCOPE_THREAD, SCOPE_PROCESS, SCOPE_SOCKET, SCOPE_NODE };
 
 enum value_origin { ORIGIN_MEASURED, ORIGIN_SIMULATED_EXACT, ORIGIN_SIMULATED_MODEL };
 
-enum { SPEC_UNIT_SIZE = 32, SPEC_DETAIL_SIZE = 96 };
+enum { SPEC_UNIT_SIZE = 32, SPEC_DETAIL_SIZE = 192 };
 
 /* A resolved native event. Zero is the usual case of each field. */
 struct counter_spec {
@@ -38,6 +38,7 @@ struct counter_spec {
     uint64_t group_key; /* Specs are opened together only if their keys are equal. */
     bool scarce;        /* Competes for a few counters, so it may not fit or be time-shared. */
     bool can_overflow;  /* Honours request.periods; for others the core polls on a timer. */
+    bool times_jitter;  /* Its two times are not taken at one instant, so a tiny gap is none. */
     _Alignas(8) unsigned char detail[SPEC_DETAIL_SIZE]; /* The component's own; use memcpy. */
 };
 
@@ -71,6 +72,8 @@ struct counter_request {
     const uint64_t *periods; /* One per spec, 0 for none; NULL if none has one. */
     overflow_callback *on_overflow;
     void *cookie;
+    pid_t owner;         /* The thread that the set belongs to, and that gets its overflows. */
+    uintptr_t owner_key; /* Its thread_key(). */
 };
 
 /* The head of a component's own struct for a group of open counters. The core fills it in. */
@@ -112,6 +115,10 @@ struct cpu_presets {
     size_t core_type_count; /* A preset is the sum over the core types. */
     const struct preset_table *tables[COMPONENT_MAX_CORE_TYPES];
     const char *prefixes[COMPONENT_MAX_CORE_TYPES]; /* Put before a table's native names. */
+    /* The process may not run on this type, so a preset that only it lacks is still defined. */
+    bool is_out_of_reach[COMPONENT_MAX_CORE_TYPES];
+    const char *partial_modifier; /* Put after the native names of such a preset. */
+    const char *no_counters;      /* Why no preset can be counted at all, or NULL. */
 };
 
 struct component {
@@ -127,6 +134,8 @@ struct component {
     int (*init)(void);
     /* Optional. Also runs in a forked child, where it must leave the parent alone. */
     void (*fini)(void);
+    /* Optional, for listings only: a dearer test than init() of whether anything can count. */
+    int (*probe)(void);
     /* Optional. Called only when someone asks, so it may be slow. `facts` arrives zeroed. */
     void (*get_facts)(struct component_facts *facts);
 
@@ -144,7 +153,8 @@ struct component {
     int (*start)(struct counters *counters);
     int (*stop)(struct counters *counters);
     int (*read)(struct counters *counters, struct reading *reading);
-    /* Optional: like read(), at a higher price, with enabled_ns up to date. */
+    /* Optional: like read(), at a higher price, with enabled_ns up to date. If there is one, only
+     * the set's owner calls read(), and every other thread calls this. */
     int (*read_timed)(struct counters *counters, struct reading *reading);
     /* Optional: PAPI_write on one counter of the group. */
     int (*write)(struct counters *counters, size_t counter, uint64_t value);

@@ -1,6 +1,8 @@
 #include "os/sysfile.h"
 
+#include "os/error.h"
 #include "os/kernel.h"
+#include "papi.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -170,6 +172,17 @@ void name_list_free(struct name_list *list)
     *list = (struct name_list){0};
 }
 
+int sysfile_shortage(void)
+{
+    if (errno == EMFILE)
+        return fail_with(PAPI_ECOUNT,
+                         "the process is out of file descriptors, and each event needs one; "
+                         "raise the limit (ulimit -n), or clean up event sets that are not needed");
+    if (errno == ENFILE)
+        return fail_with(PAPI_ECOUNT, "the system is out of file descriptors; raise fs.file-max");
+    return errno == ENOMEM ? fail_no_memory() : PAPI_OK;
+}
+
 static bool take_number(const char **cursor, unsigned *number)
 {
     char *end;
@@ -198,4 +211,15 @@ bool range_list_next(const char **cursor, unsigned *first, unsigned *last)
     }
     *cursor = next + (*next == ',');
     return true;
+}
+
+bool range_list_has(const char *list, unsigned number)
+{
+    unsigned first;
+    unsigned last;
+
+    while (range_list_next(&list, &first, &last))
+        if (first <= number && number <= last)
+            return true;
+    return false;
 }

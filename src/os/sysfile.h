@@ -26,7 +26,13 @@ bool sysfile_list(struct name_list *list, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 void name_list_free(struct name_list *list);
 
+/* Call after a failure: an error with its sentence if errno shows a lack of descriptors or memory,
+ * which may pass and must not be taken for a missing file; else PAPI_OK. */
+int sysfile_shortage(void);
+
 /* Steps through a list such as "0-3,8": gives the next range, or false at the end or a fault. */
 bool range_list_next(const char **cursor, unsigned *first, unsigned *last);
+
+bool range_list_has(const char *list, unsigned number);
 
 #endif

@@ -72,4 +72,7 @@ struct table_native {
 int table_encode_native(const struct preset_table *table, const struct table_entry *entry,
                         struct table_native *native);
 
+/* The CPU's counters, as in table_native; 0 if the table doesn't say. */
+int table_counters(const struct preset_table *table, uint64_t *counters);
+
 #endif

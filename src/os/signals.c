@@ -1,0 +1,203 @@
+#include "os/signals.h"
+
+#include "os/error.h"
+#include "os/kernel.h"
+#include "papi.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { BUCKETS = 256, KEY_UNUSED = -1 };
+
+/* Reused and never freed, because a handler may be looking at one at any time. */
+struct signal_source {
+    struct signal_source *next;
+    atomic_int key; /* A descriptor, or below KEY_UNUSED for a timer. */
+    atomic_int users;
+    struct signal_listener listener;
+    timer_t timer;
+};
+
+static struct signal_source *_Atomic buckets[BUCKETS];
+static size_t sources_in_use;
+static struct sigaction program_action;
+
+/* Keys of timers lie in a range that a program's own timers are unlikely to use. */
+static const int first_timer_key = -0x50415000;
+static const unsigned timer_key_count = 1U << 24;
+static unsigned timers_made;
+
+static bool is_ours(const siginfo_t *info, int *key)
+{
+    if (info->si_code == SI_TIMER) {
+        *key = info->si_value.sival_int;
+        return (unsigned)first_timer_key - (unsigned)*key < timer_key_count;
+    }
+    *key = info->si_fd;
+    return info->si_code == POLL_IN || info->si_code == POLL_HUP;
+}
+
+static bool program_has_handler(void)
+{
+    return program_action.sa_handler != SIG_DFL && program_action.sa_handler != SIG_IGN;
+}
+
+static void pass_to_program(siginfo_t *info, void *context)
+{
+    if (!program_has_handler())
+        return;
+    if (program_action.sa_flags & SA_SIGINFO)
+        program_action.sa_sigaction(info->si_signo, info, context);
+    else
+        program_action.sa_handler(info->si_signo);
+}
+
+static struct signal_source *find_source(int bucket_key, int key)
+{
+    struct signal_source *source = atomic_load(&buckets[(unsigned)bucket_key % BUCKETS]);
+
+    while (source && atomic_load(&source->key) != key)
+        source = source->next;
+    return source;
+}
+
+/* A handler slower than its period would otherwise fill the queue, and the kernel then kills the
+ * process with SIGIO. */
+static void drop_waiting_signals(void *context)
+{
+    const struct timespec no_wait = {0};
+    sigset_t signals;
+    siginfo_t info;
+    int key;
+
+    sigemptyset(&signals);
+    sigaddset(&signals, OVERFLOW_SIGNAL);
+    /* Bounded, since a short period may raise signals as fast as this loop takes them. */
+    for (int left = 1 << 14; left > 0 && sigtimedwait(&signals, &info, &no_wait) > 0; left--)
+        if (!is_ours(&info, &key) || !find_source(key, key))
+            pass_to_program(&info, context);
+}
+
+static void on_signal(int number, siginfo_t *info, void *context)
+{
+    const int saved_errno = errno;
+    int key;
+    struct signal_source *source = is_ours(info, &key) ? find_source(key, key) : NULL;
+
+    (void)number;
+    if (source) {
+        atomic_fetch_add(&source->users, 1);
+
+        const bool is_behind =
+            atomic_load(&source->key) == key &&
+            source->listener.notify(source->listener.cookie, source->listener.index, context);
+
+        atomic_fetch_sub(&source->users, 1);
+        if (is_behind)
+            drop_waiting_signals(context);
+    } else if (info->si_code != SI_TIMER || !is_ours(info, &key)) {
+        pass_to_program(info, context);
+    }
+    errno = saved_errno;
+}
+
+static bool is_installed(struct sigaction *current)
+{
+    sigaction(OVERFLOW_SIGNAL, NULL, current);
+    return (current->sa_flags & SA_SIGINFO) && current->sa_sigaction == on_signal;
+}
+
+static struct signal_source *add_source(int key, struct signal_listener listener)
+{
+    struct signal_source *source = find_source(key, KEY_UNUSED);
+    struct sigaction current;
+
+    if (!source) {
+        struct signal_source *_Atomic *bucket = &buckets[(unsigned)key % BUCKETS];
+
+        source = calloc(1, sizeof *source);
+        if (!source)
+            return NULL;
+        atomic_init(&source->key, KEY_UNUSED);
+        source->next = atomic_load(bucket);
+        atomic_store(bucket, source);
+    }
+    if (!is_installed(&current)) {
+        const struct sigaction ours = {.sa_sigaction = on_signal,
+                                       .sa_flags = SA_SIGINFO | SA_RESTART};
+
+        program_action = current;
+        sigaction(OVERFLOW_SIGNAL, &ours, NULL);
+    }
+    source->listener = listener;
+    atomic_store(&source->key, key);
+    sources_in_use++;
+    return source;
+}
+
+static void remove_source(struct signal_source *source, bool in_forked_child)
+{
+    struct sigaction current;
+
+    atomic_store(&source->key, KEY_UNUSED);
+    if (in_forked_child)
+        atomic_store(&source->users, 0);
+    while (atomic_load(&source->users) > 0)
+        sched_yield();
+    /* Without a handler to give the signal back to, ours stays: a late signal would kill. */
+    if (--sources_in_use == 0 && program_has_handler() && is_installed(&current))
+        sigaction(OVERFLOW_SIGNAL, &program_action, NULL);
+}
+
+int signal_on_overflow(int descriptor, pid_t thread, struct signal_listener listener,
+                       struct signal_source **source)
+{
+    if (kernel_perf_signal(descriptor, OVERFLOW_SIGNAL, thread) < 0)
+        return fail_with(PAPI_ESYS,
+                         "the kernel won't send overflow signals (%s); use PAPI_OVERFLOW_FORCE_SW",
+                         errno_text(errno));
+    *source = add_source(descriptor, listener);
+    return *source ? PAPI_OK : fail_no_memory();
+}
+
+int signal_on_timer(pthread_t thread, pid_t thread_id, long interval_ns,
+                    struct signal_listener listener, struct signal_source **source)
+{
+    const struct timespec interval = {interval_ns / 1000000000, interval_ns % 1000000000};
+    const struct itimerspec schedule = {interval, interval};
+    const int key = first_timer_key - (int)(timers_made++ % timer_key_count);
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
+                             .sigev_signo = OVERFLOW_SIGNAL,
+                             .sigev_value.sival_int = key};
+    struct signal_source *made = add_source(key, listener);
+    clockid_t clock;
+
+    if (!made)
+        return fail_no_memory();
+    event._sigev_un._tid = thread_id; /* glibc has no public name for the field before 2.41. */
+    errno = pthread_getcpuclockid(thread, &clock);
+    if (errno != 0 || timer_create(clock, &event, &made->timer) < 0) {
+        const int cause = errno;
+
+        remove_source(made, false);
+        return fail_with(PAPI_ESYS,
+                         "no timer can be made for software overflow (%s); raise the limit on "
+                         "pending signals (ulimit -i)",
+                         errno_text(cause));
+    }
+    timer_settime(made->timer, 0, &schedule, NULL);
+    *source = made;
+    return PAPI_OK;
+}
+
+void signal_source_close(struct signal_source *source, bool in_forked_child)
+{
+    if (!source)
+        return;
+    if (atomic_load(&source->key) < KEY_UNUSED && !in_forked_child)
+        timer_delete(source->timer);
+    remove_source(source, in_forked_child);
+}

@@ -1,0 +1,34 @@
+/* The one signal that the library uses, shared by overflowing counters and timers. Whatever else
+ * arrives on it goes to the handler that the program had installed. Callers serialise the calls. */
+#ifndef PAPILLON_OS_SIGNALS_H
+#define PAPILLON_OS_SIGNALS_H
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+#define OVERFLOW_SIGNAL (SIGRTMIN + 2)
+
+struct signal_listener {
+    /* Runs in the signal handler. True drops the library's signals that are still waiting. */
+    bool (*notify)(void *cookie, size_t index, void *context);
+    void *cookie;
+    size_t index;
+};
+
+struct signal_source;
+
+/* Listens for the overflows of a perf_event descriptor, which are sent to `thread`. */
+int signal_on_overflow(int descriptor, pid_t thread, struct signal_listener listener,
+                       struct signal_source **source);
+
+/* Listens for a timer that ticks with the CPU time of a thread, and is sent to it. */
+int signal_on_timer(pthread_t thread, pid_t thread_id, long interval_ns,
+                    struct signal_listener listener, struct signal_source **source);
+
+/* Once it returns the listener is not running in another thread, and never will be. */
+void signal_source_close(struct signal_source *source, bool in_forked_child);
+
+#endif

@@ -1,0 +1,289 @@
+#include "presets/formula.h"
+
+#include "os/error.h"
+#include "papi.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_NAME_LENGTH = 511 };
+
+/* Whole numbers up to here are exact as doubles. */
+static const double largest_exact = 9007199254740992.0;
+
+struct parser {
+    const char *next;
+    struct formula *formula;
+    formula_name_handler *on_name;
+    void *context;
+    unsigned depth;
+};
+
+int formula_append(struct formula *formula, struct formula_step step)
+{
+    if (formula->step_count == FORMULA_MAX_STEPS)
+        return fail_with(PAPI_EINVAL, "the formula has more than %d operands and operators",
+                         FORMULA_MAX_STEPS);
+    if (step.op == OP_DIVIDE || (step.op == OP_NUMBER && (step.number != floor(step.number) ||
+                                                          fabs(step.number) > largest_exact)))
+        formula->is_fractional = true;
+    formula->steps[formula->step_count++] = step;
+    return PAPI_OK;
+}
+
+static char peek(struct parser *parser)
+{
+    while (isspace((unsigned char)*parser->next))
+        parser->next++;
+    return *parser->next;
+}
+
+static int fail_expecting(struct parser *parser, const char *wanted)
+{
+    if (peek(parser) == '\0')
+        return fail_with(PAPI_EINVAL, "the formula ends where %s should follow", wanted);
+    return fail_with(PAPI_EINVAL, "the formula has \"%.24s\" where %s should be", parser->next,
+                     wanted);
+}
+
+static bool is_name_character(char character)
+{
+    return isalnum((unsigned char)character) || character == '_' || character == '.' ||
+           character == ':' || character == '=';
+}
+
+/* Not strtod, whose decimal point follows the program's locale. */
+static bool parse_number(const char *text, double *number)
+{
+    double digits = 0;
+    int exponent = 0;
+    const char *start = text;
+
+    for (; isdigit((unsigned char)*text); text++)
+        digits = digits * 10 + (*text - '0');
+    if (text == start && !(*text == '.' && isdigit((unsigned char)text[1])))
+        return false;
+    if (*text == '.')
+        for (text++; isdigit((unsigned char)*text); text++, exponent--)
+            digits = digits * 10 + (*text - '0');
+    if ((*text == 'e' || *text == 'E') && isdigit((unsigned char)text[1])) {
+        int power = 0;
+
+        for (text++; isdigit((unsigned char)*text) && power < 1000; text++)
+            power = power * 10 + (*text - '0');
+        exponent += power;
+    }
+    *number = exponent < 0 ? digits / pow(10, -exponent) : digits * pow(10, exponent);
+    return *text == '\0';
+}
+
+static int parse_word(struct parser *parser)
+{
+    const bool is_quoted = *parser->next == '"';
+    const char *start = parser->next + is_quoted;
+    size_t length = 0;
+    char word[MAX_NAME_LENGTH + 1];
+    double number;
+
+    while (start[length] && (is_quoted ? start[length] != '"' : is_name_character(start[length])))
+        length++;
+    if (is_quoted && start[length] != '"')
+        return fail_with(PAPI_EINVAL, "the formula has a quote that is never closed");
+    if (length == 0)
+        return fail_expecting(parser, "a name, a number or \"(\"");
+    if (length > MAX_NAME_LENGTH)
+        return fail_with(PAPI_EINVAL, "a name in the formula is longer than %d characters",
+                         MAX_NAME_LENGTH);
+    memcpy(word, start, length);
+    word[length] = '\0';
+    parser->next = start + length + is_quoted;
+    if (is_quoted || !parse_number(word, &number))
+        return parser->on_name(parser->context, word, parser->formula);
+    if (!isfinite(number))
+        return fail_with(PAPI_EINVAL, "the number %.24s in the formula is too large", word);
+    return formula_append(parser->formula,
+                          (struct formula_step){.op = OP_NUMBER, .number = number});
+}
+
+static int parse_sum(struct parser *parser);
+
+static int parse_operand(struct parser *parser)
+{
+    if (peek(parser) != '(')
+        return parse_word(parser);
+    if (++parser->depth > FORMULA_MAX_DEPTH)
+        return fail_with(PAPI_EINVAL, "the formula nests more than %d parentheses",
+                         FORMULA_MAX_DEPTH);
+    parser->next++;
+
+    const int status = parse_sum(parser);
+
+    if (status != PAPI_OK)
+        return status;
+    if (peek(parser) != ')')
+        return fail_expecting(parser, "\")\"");
+    parser->next++;
+    parser->depth--;
+    return PAPI_OK;
+}
+
+static int parse_product(struct parser *parser)
+{
+    int status = parse_operand(parser);
+
+    while (status == PAPI_OK && (peek(parser) == '*' || peek(parser) == '/')) {
+        const struct formula_step step = {.op = *parser->next++ == '*' ? OP_MULTIPLY : OP_DIVIDE};
+
+        status = parse_operand(parser);
+        if (status == PAPI_OK)
+            status = formula_append(parser->formula, step);
+    }
+    return status;
+}
+
+static int parse_sum(struct parser *parser)
+{
+    int status = parse_product(parser);
+
+    while (status == PAPI_OK && (peek(parser) == '+' || peek(parser) == '-')) {
+        const struct formula_step step = {.op = *parser->next++ == '+' ? OP_ADD : OP_SUBTRACT};
+
+        status = parse_product(parser);
+        if (status == PAPI_OK)
+            status = formula_append(parser->formula, step);
+    }
+    return status;
+}
+
+int formula_parse(struct formula *formula, const char *text, formula_name_handler *on_name,
+                  void *context)
+{
+    struct parser parser = {text, formula, on_name, context, 0};
+    const int status = parse_sum(&parser);
+
+    if (status == PAPI_OK && peek(&parser) != '\0')
+        return fail_expecting(&parser, "one of + - * /");
+    return status;
+}
+
+/* Every operator takes two operands, so at most half of the steps, and one more, are operands. */
+enum { STACK_SIZE = FORMULA_MAX_STEPS / 2 + 1 };
+
+bool formula_evaluate_real(const struct formula *formula, const double *terms, double *result)
+{
+    double stack[STACK_SIZE];
+    unsigned depth = 0;
+
+    for (unsigned i = 0; i < formula->step_count; i++) {
+        const struct formula_step *step = &formula->steps[i];
+
+        if (step->op == OP_TERM || step->op == OP_NUMBER) {
+            if (depth == STACK_SIZE)
+                return false;
+            stack[depth++] = step->op == OP_TERM ? terms[step->term] : step->number;
+            continue;
+        }
+        if (depth < 2 || (step->op == OP_DIVIDE && stack[depth - 1] == 0))
+            return false;
+
+        const double right = stack[--depth];
+        double *left = &stack[depth - 1];
+
+        *left = step->op == OP_ADD        ? *left + right
+                : step->op == OP_SUBTRACT ? *left - right
+                : step->op == OP_MULTIPLY ? *left * right
+                                          : *left / right;
+    }
+    if (depth != 1)
+        return false;
+    *result = stack[0];
+    return true;
+}
+
+static bool evaluate_fractional(const struct formula *formula, const int64_t *terms,
+                                int64_t *result)
+{
+    double real_terms[FORMULA_MAX_TERMS];
+    double real;
+
+    for (unsigned i = 0; i < formula->step_count; i++)
+        if (formula->steps[i].op == OP_TERM)
+            real_terms[formula->steps[i].term] = (double)terms[formula->steps[i].term];
+    if (!formula_evaluate_real(formula, real_terms, &real) || !(fabs(real) < 0x1p63))
+        return false;
+    *result = (int64_t)real;
+    return true;
+}
+
+bool formula_evaluate(const struct formula *formula, const int64_t *terms, int64_t *result)
+{
+    int64_t stack[STACK_SIZE];
+    unsigned depth = 0;
+
+    if (formula->is_fractional)
+        return evaluate_fractional(formula, terms, result);
+    for (unsigned i = 0; i < formula->step_count; i++) {
+        const struct formula_step *step = &formula->steps[i];
+
+        if (step->op == OP_TERM || step->op == OP_NUMBER) {
+            if (depth == STACK_SIZE)
+                return false;
+            stack[depth++] = step->op == OP_TERM ? terms[step->term] : (int64_t)step->number;
+            continue;
+        }
+        if (depth < 2)
+            return false;
+
+        const int64_t right = stack[--depth];
+        int64_t *left = &stack[depth - 1];
+
+        if (step->op == OP_ADD        ? __builtin_add_overflow(*left, right, left)
+            : step->op == OP_SUBTRACT ? __builtin_sub_overflow(*left, right, left)
+                                      : __builtin_mul_overflow(*left, right, left))
+            return false;
+    }
+    if (depth != 1)
+        return false;
+    *result = stack[0];
+    return true;
+}
+
+void formula_postfix(const struct formula *formula, char *text, size_t size)
+{
+    static const char signs[] = {
+        [OP_ADD] = '+', [OP_SUBTRACT] = '-', [OP_MULTIPLY] = '*', [OP_DIVIDE] = '/'};
+    size_t length = 0;
+
+    text[0] = '\0';
+    for (unsigned i = 0; i < formula->step_count && length < size; i++) {
+        const struct formula_step *step = &formula->steps[i];
+        char *end = text + length;
+        const size_t room = size - length;
+
+        length += (size_t)(step->op == OP_TERM     ? snprintf(end, room, "N%u|", step->term)
+                           : step->op == OP_NUMBER ? snprintf(end, room, "%.16g|", step->number)
+                                                   : snprintf(end, room, "%c|", signs[step->op]));
+    }
+}
+
+/* Whether the formula is N0 op N1 op N2... */
+static bool is_chain(const struct formula *formula, enum formula_op op)
+{
+    for (unsigned i = 0; i < formula->step_count; i++) {
+        const struct formula_step *step = &formula->steps[i];
+        const bool wants_term = i == 0 || i % 2 == 1;
+
+        if (wants_term ? step->op != OP_TERM || step->term != (i + 1) / 2 : step->op != op)
+            return false;
+    }
+    return true;
+}
+
+const char *formula_shape(const struct formula *formula)
+{
+    if (is_chain(formula, OP_ADD))
+        return formula->step_count == 1 ? "NOT_DERIVED" : "DERIVED_ADD";
+    return is_chain(formula, OP_SUBTRACT) ? "DERIVED_SUB" : "DERIVED_POSTFIX";
+}
