@@ -7,6 +7,7 @@ target_compile_options(papillon_objects PRIVATE -fno-semantic-interposition)
 add_library(papillon_internal STATIC $<TARGET_OBJECTS:papillon_objects>)
 target_link_libraries(papillon_internal PUBLIC papillon_settings ${PAPILLON_LIBRARIES})
 
-add_subdirectory(components/perf_event/arch)
+add_subdirectory(components)
 add_subdirectory(os)
+add_subdirectory(presets)
 include(Libraries)

@@ -1,1 +1,10 @@
-target_sources(papillon_objects PRIVATE preset_list.c)
+target_sources(papillon_objects PRIVATE
+  formula.c
+  preset_list.c
+  table.c
+  table_entries.c
+)
+
+include(Embed)
+file(GLOB tables CONFIGURE_DEPENDS tables/*/*.presets)
+papillon_embed(papillon_objects builtin_table ${tables})

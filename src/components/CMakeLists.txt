@@ -1,0 +1,6 @@
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS list.h)
+file(STRINGS list.h components REGEX "^COMPONENT\\(")
+list(TRANSFORM components REPLACE "^COMPONENT\\(([a-z0-9_]+)\\).*" "\\1")
+foreach(component IN LISTS components)
+  add_subdirectory(${component})
+endforeach()
