@@ -1,0 +1,69 @@
+/* What every program shares: its options, its help and man page, its messages and its exit.
+ *
+ *     for (int id; (id = program_next_option(&program, argc, argv)) != OPTIONS_END;)
+ *         ...                                      the option's argument is in optarg
+ *     ...                                          the operands start at argv[optind]
+ *     return program_finish(EXIT_SUCCESS);
+ */
+#ifndef PAPILLON_UTILS_SHARED_PROGRAM_H
+#define PAPILLON_UTILS_SHARED_PROGRAM_H
+
+#include <getopt.h>
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+enum { EXIT_USAGE = 2 };
+
+/* An option's id is its letter, or a number from OPTION_LONG_ONLY up if it has none. */
+enum { OPTIONS_END = -1, OPTION_JSON = 256, OPTION_HELP, OPTION_VERSION, OPTION_LONG_ONLY };
+
+struct program_option {
+    int id;
+    const char *name;     /* Without "--"; NULL if there is only the letter. */
+    const char *argument; /* As the help names it; NULL if there is none. */
+    const char *help;     /* Sentences. NULL keeps the option out of the help. */
+};
+
+#define PROGRAM_JSON_OPTION                      \
+    {                                            \
+        OPTION_JSON, "json", NULL, "Print JSON." \
+    }
+
+/* The one source of --help and of the man page, which --help=man prints. */
+struct program {
+    const char *name;
+    const char *summary;  /* "list the presets": no capital, no full stop. */
+    const char *operands; /* What follows "[OPTION]..." in the usage line, or NULL for none. */
+    /* Each line is a paragraph, and is wrapped. One that starts with a blank stays as it is. */
+    const char *description;
+    const struct program_option *options; /* Ends with {0}; may be NULL. */
+    bool runs_a_command;                  /* Options end at the first operand. */
+    bool has_one_dash_names;              /* "-name" is as good as "--name". */
+};
+
+/* Gives the next option's id, or OPTIONS_END. Deals with -h, --help and --version, with an unknown
+ * option, and with operands where none are taken: all of these end the program. */
+int program_next_option(const struct program *program, int argc, char *const argv[]);
+
+/* optarg as a whole number within the limits, or a usage error that names the option. */
+long long program_number_argument(long long minimum, long long maximum);
+
+/* Each writes "NAME: text\n" to stderr. The last two exit, with EXIT_FAILURE and EXIT_USAGE. */
+void program_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+_Noreturn void program_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+_Noreturn void program_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Fails with the library's sentence if `result` is an error code; else returns it. */
+int program_check(int result);
+
+/* Fails with "out of memory" if `pointer` is NULL; else returns it. */
+void *program_check_memory(void *pointer) __attribute__((returns_nonnull));
+
+/* Prints the document to stdout, and releases it. NULL, from a failed json_pack, is a failure. */
+void program_print_json(json_t *document);
+
+/* What main() returns: `status`, or EXIT_FAILURE with a message if stdout could not be written. */
+int program_finish(int status);
+
+#endif
