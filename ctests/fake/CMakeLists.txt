@@ -1,0 +1,20 @@
+# These objects come first on a test's link line, so the linker takes neither kernel.c nor read.c
+# from the internal library, and nothing else is compiled twice.
+add_library(papillon_fake OBJECT
+  activity.c
+  boot.c
+  descriptor.c
+  machines.c
+  model.c
+  open.c
+  page.c
+  scheduler.c
+)
+set(reader "${PROJECT_SOURCE_DIR}/src/components/perf_event/read.c")
+if(EXISTS "${reader}")
+  target_sources(papillon_fake PRIVATE "${reader}")
+endif()
+target_include_directories(papillon_fake BEFORE PRIVATE shadow)
+target_link_libraries(papillon_fake PUBLIC papillon_test_support)
+
+papillon_test(fake_kernel SOURCES self_test.c LINK fake)
