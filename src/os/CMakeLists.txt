@@ -1,8 +1,13 @@
 target_sources(papillon_objects PRIVATE
   bit_field.c
+  cpu_model.c
+  cpuid.c
   error.c
+  hierarchy.c
   kernel.c
+  process.c
   signals.c
   sysfile.c
   text_file.c
+  topology.c
 )
