@@ -1,1 +1,16 @@
+target_sources(papillon_objects PRIVATE
+  core_types.c
+  diagnosis.c
+  facts.c
+  generic_events.c
+  group.c
+  libpfm.c
+  modifiers.c
+  names.c
+  perf_event.c
+  pmu.c
+  read.c
+  sysfs_events.c
+  table_events.c
+)
 add_subdirectory(arch)

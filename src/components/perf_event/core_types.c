@@ -1,0 +1,226 @@
+#include "components/perf_event/core_types.h"
+
+#include "components/perf_event/diagnosis.h"
+#include "os/error.h"
+#include "os/kernel.h"
+#include "os/sysfile.h"
+#include "os/text_file.h"
+#include "papi.h"
+#include "presets/table.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct core_types machine;
+
+const struct core_types *core_types(void)
+{
+    return &machine;
+}
+
+static bool may_be_core_pmu(const char *name)
+{
+    return strncmp(name, "cpu_", 4) == 0 || strncmp(name, "armv", 4) == 0 ||
+           strncmp(name, "apple", 5) == 0;
+}
+
+/* Hybrid x86 and all Arm CPUs have a PMU with a `cpus` file for each type of core. */
+static int find_pmus_with_cpu_lists(void)
+{
+    struct name_list pmus;
+    int status = PAPI_OK;
+
+    if (!sysfile_list(&pmus, PMU_FOLDER))
+        return sysfile_shortage();
+    for (size_t i = 0; i < pmus.count && machine.count < COMPONENT_MAX_CORE_TYPES; i++) {
+        struct core_type *core = &machine.types[machine.count];
+        const char *name = pmus.names[i];
+        long long type;
+
+        if (!may_be_core_pmu(name))
+            continue;
+        if (!sysfile_text(core->cpus, sizeof core->cpus, PMU_FOLDER "/%s/cpus", name) ||
+            !sysfile_number(&type, PMU_FOLDER "/%s/type", name)) {
+            status = status == PAPI_OK ? sysfile_shortage() : status;
+            continue;
+        }
+        snprintf(core->pmu, sizeof core->pmu, "%s", name);
+        core->raw_type = (uint32_t)type;
+        machine.count += core->cpus[0] != '\0';
+    }
+    name_list_free(&pmus);
+    return status;
+}
+
+static int find_pmus(void)
+{
+    long long type;
+
+    machine.has_pmu = sysfile_number(&type, PMU_FOLDER "/cpu/type");
+
+    int status = machine.has_pmu ? PAPI_OK : sysfile_shortage();
+
+    if (!machine.has_pmu && status == PAPI_OK)
+        status = find_pmus_with_cpu_lists();
+    if (status != PAPI_OK || machine.count > 0) {
+        machine.has_pmu = true;
+        return status;
+    }
+    machine.types[machine.count++] = (struct core_type){.pmu = "cpu", .raw_type = PERF_TYPE_RAW};
+    return machine.has_pmu ? PAPI_OK : diagnose_hidden_pmu(&machine.has_pmu);
+}
+
+static int identify_by_cpuinfo(struct core_type *core)
+{
+    static const struct {
+        const char *key;
+        const char *prefix;
+    } fields[] = {{"pmu", "sparc-"}, {"cpu model", "mips-"}, {"cpu", "power-"}};
+    char value[CPU_IDENTITY_SIZE - 8];
+
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+        if (sysfile_field(value, sizeof value, "/proc/cpuinfo", fields[i].key)) {
+            snprintf(core->identity, sizeof core->identity, "%s%s", fields[i].prefix, value);
+            return PAPI_OK;
+        }
+
+        const int shortage = sysfile_shortage();
+
+        if (shortage != PAPI_OK)
+            return shortage;
+    }
+    snprintf(core->identity, sizeof core->identity, "unknown");
+    return PAPI_OK;
+}
+
+static int identify(struct core_type *core)
+{
+    struct x86_signature x86;
+    long long midr;
+
+    if (kernel_x86_signature(&x86)) {
+        const bool is_hybrid = core->cpus[0] != '\0';
+
+        snprintf(core->identity, sizeof core->identity, "%s-%u-%02X-%X%s%s", x86.vendor, x86.family,
+                 x86.model, x86.stepping, is_hybrid ? "/" : "", is_hybrid ? core->pmu : "");
+        return PAPI_OK;
+    }
+    if (!sysfile_number(&midr, "/sys/devices/system/cpu/cpu%lu/regs/identification/midr_el1",
+                        strtoul(core->cpus, NULL, 10)))
+        return identify_by_cpuinfo(core);
+    snprintf(core->identity, sizeof core->identity, "arm-%02llX-%03llX", midr >> 24 & 0xff,
+             midr >> 4 & 0xfff);
+    core->is_arm = true;
+
+    char place[PMU_NAME_SIZE];
+    uint64_t config[CONFIG_WORDS] = {0};
+
+    if (!sysfile_text(place, sizeof place, PMU_FOLDER "/%s/format/rdpmc", core->pmu))
+        return sysfile_shortage();
+    if (bit_field_store(config, "rdpmc", place, 1) == PAPI_OK)
+        core->user_read_bits = config[1];
+    return PAPI_OK;
+}
+
+/* A file that has no match line is for whatever CPU it is used on. */
+static int load_if_matching(struct core_type *core, const char *path)
+{
+    char *text;
+    int status = text_file_read(path, TABLE_MAX_BYTES, &text);
+    const struct table_source source = {path, text};
+
+    if (status == PAPI_OK)
+        status = table_load(&source, table_warn, NULL, &core->table);
+    if (status == PAPI_OK) {
+        table_check(core->table, table_warn, NULL);
+        if (table_setting(core->table, "match") && !table_matches(&source, core->identity)) {
+            table_free(core->table);
+            core->table = NULL;
+        }
+    }
+    free(text);
+    if (status == PAPI_OK || status == PAPI_ENOMEM || status == PAPI_ECOUNT)
+        return status;
+    warn_user("PAPILLON_PRESETS_FILE: %s", error_text());
+    return PAPI_OK;
+}
+
+static int load_users_table(struct core_type *core)
+{
+    const char *setting = secure_getenv("PAPILLON_PRESETS_FILE");
+    char *paths = setting ? strdup(setting) : NULL;
+    char *state = NULL;
+    int status = setting && !paths ? fail_no_memory() : PAPI_OK;
+
+    for (const char *path = paths ? strtok_r(paths, ":", &state) : NULL;
+         path && status == PAPI_OK && !core->table; path = strtok_r(NULL, ":", &state))
+        status = load_if_matching(core, path);
+    free(paths);
+    return status;
+}
+
+static int load_table(struct core_type *core)
+{
+    const struct table_source *source = NULL;
+    const int status = load_users_table(core);
+
+    if (status != PAPI_OK || core->table)
+        return status;
+    for (size_t i = 0; i < builtin_table_count && !source; i++)
+        if (table_matches(&builtin_tables[i], core->identity))
+            source = &builtin_tables[i];
+    if (!source)
+        source = table_find_builtin(core->is_arm ? "armv8" : "generic");
+    return table_load(source, table_warn, NULL, &core->table);
+}
+
+int core_types_find(void)
+{
+    int status = find_pmus();
+
+    for (size_t i = 0; i < machine.count && status == PAPI_OK; i++) {
+        struct core_type *core = &machine.types[i];
+
+        if (machine.count > 1)
+            snprintf(core->prefix, sizeof core->prefix, "%s::", core->pmu);
+        status = identify(core);
+        if (status == PAPI_OK)
+            status = load_table(core);
+    }
+    if (status != PAPI_OK)
+        core_types_release();
+    return status;
+}
+
+void core_types_release(void)
+{
+    for (size_t i = 0; i < machine.count; i++)
+        table_free(machine.types[i].table);
+    machine = (struct core_types){0};
+}
+
+const char *core_type_libpfm_name(const struct core_type *core)
+{
+    const char *name = table_setting(core->table, "libpfm");
+
+    return name ? name : core->table->name;
+}
+
+static bool is_named(const char *candidate, const char *name, size_t length)
+{
+    return strncasecmp(candidate, name, length) == 0 && candidate[length] == '\0';
+}
+
+int core_type_by_name(const char *name, size_t length)
+{
+    for (size_t i = 0; i < machine.count; i++) {
+        const struct core_type *core = &machine.types[i];
+
+        if (is_named(core->pmu, name, length) || is_named(core->table->name, name, length) ||
+            is_named(core_type_libpfm_name(core), name, length))
+            return (int)i;
+    }
+    return machine.count == 1 && is_named("cpu", name, length) ? 0 : -1;
+}

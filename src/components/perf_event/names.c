@@ -1,0 +1,258 @@
+/* From a native event's name to its spec, through the encoders. */
+#include "components/perf_event/group.h"
+#include "components/perf_event/modifiers.h"
+#include "os/error.h"
+#include "os/kernel.h"
+#include "os/sysfile.h"
+#include "papi.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* libpfm4 comes last, since it is slow to start. */
+static const struct encoder *const encoders[] = {
+    &table_encoder,
+    &generic_encoder,
+    &sysfs_encoder,
+    &libpfm_encoder,
+};
+
+enum { ENCODER_COUNT = sizeof encoders / sizeof encoders[0] };
+
+static int encode(const struct core_type *core, const char *name, struct encoding *encoding)
+{
+    int status = PAPI_ENOEVNT;
+
+    for (size_t i = 0; i < ENCODER_COUNT && status == PAPI_ENOEVNT; i++) {
+        *encoding = (struct encoding){0};
+        status = encoders[i]->resolve(core, name, encoding);
+    }
+    return status;
+}
+
+static bool file_has_event(const struct core_type *core, const char *file, uint64_t code)
+{
+    char terms[PMU_NAME_SIZE];
+
+    return sysfile_text(terms, sizeof terms, PMU_FOLDER "/%s/events/%s", core->pmu, file) &&
+           strncmp(terms, "event=", 6) == 0 && strtoull(terms + 6, NULL, 0) == code;
+}
+
+/* An Arm PMU accepts any code and counts nothing for one that it lacks. Of the architecture's
+ * common events, though, sysfs lists just those that it has. */
+static int check_arm_event(const struct core_type *core, const char *name, uint64_t code,
+                           bool *is_lacking)
+{
+    const uint64_t extended_common_events = 0x4000;
+    char file[PMU_NAME_SIZE] = "";
+    struct name_list files;
+    bool found = false;
+
+    if ((code & ~extended_common_events) >= 0x40)
+        return PAPI_OK;
+    for (size_t i = 0; i + 1 < sizeof file && name[i] && name[i] != ':'; i++)
+        file[i] = (char)tolower((unsigned char)name[i]);
+    if (file_has_event(core, file, code))
+        return PAPI_OK;
+    if (!sysfile_list(&files, PMU_FOLDER "/%s/events", core->pmu))
+        return sysfile_shortage();
+    errno = 0;
+    for (size_t i = 0; i < files.count && !found; i++)
+        found = file_has_event(core, files.names[i], code);
+    name_list_free(&files);
+    *is_lacking |= !found;
+    return found ? PAPI_OK : sysfile_shortage();
+}
+
+static int add_code(size_t type, const char *name, const struct encoding *encoding,
+                    struct perf_native *native)
+{
+    const struct core_type *core = &core_types()->types[type];
+    struct perf_code *code = &native->codes[encoding->is_core ? type : 0];
+
+    *code = encoding->code;
+    native->excludes_guest = encoding->excludes_guest;
+    native->excludes_host = encoding->excludes_host;
+    native->precise_level = encoding->precise_level;
+    if (!encoding->is_core)
+        return PAPI_OK;
+    if (native->core_types == 0)
+        native->counters = encoding->counters;
+    native->core_types |= (uint8_t)(1U << type);
+    if (code->type == PERF_TYPE_HARDWARE || code->type == PERF_TYPE_HW_CACHE) {
+        if (core_types()->count > 1)
+            code->config[0] |= (uint64_t)core->raw_type << 32;
+        return PAPI_OK;
+    }
+    code->type = core->raw_type;
+    if (!core->is_arm || encoding->is_verbatim)
+        return PAPI_OK;
+    return check_arm_event(core, name, code->config[0], &native->is_lacking);
+}
+
+/* The core type that a name such as "cpu_atom::X" or "cpu_atom/x/" is for, or -1. */
+static int take_core_type(const char **name)
+{
+    const size_t length = strcspn(*name, ":/");
+    const bool has_prefix = strncmp(*name + length, "::", 2) == 0;
+    const int type = has_prefix || (*name)[length] == '/' ? core_type_by_name(*name, length) : -1;
+
+    if (type >= 0 && has_prefix)
+        *name += length + 2;
+    return type;
+}
+
+static int encode_for_core_types(const char *name, struct perf_native *native)
+{
+    const struct core_types *machine = core_types();
+    const int only = take_core_type(&name);
+    const struct core_type *lacking = NULL;
+    const struct core_type *having = NULL;
+
+    for (size_t type = 0; type < machine->count; type++) {
+        const struct core_type *core = &machine->types[type];
+        struct encoding encoding;
+
+        if (only >= 0 && (size_t)only != type)
+            continue;
+
+        int status = encode(core, name, &encoding);
+
+        if (status == PAPI_ENOEVNT) {
+            lacking = core;
+            continue;
+        }
+        if (status == PAPI_OK)
+            status = add_code(type, name, &encoding, native);
+        if (status != PAPI_OK || !encoding.is_core)
+            return status;
+        having = core;
+    }
+    if (!having)
+        return fail_with(PAPI_ENOEVNT, "no PMU has an event named %s", name);
+    if (lacking)
+        return fail_with(PAPI_EATTR,
+                         "the %s cores of this hybrid CPU have no %s; write %s%s to count it only "
+                         "while the thread is on the %s cores",
+                         lacking->pmu, name, having->prefix, name, having->pmu);
+    return PAPI_OK;
+}
+
+static enum mode_filter filter_of(const struct perf_native *native)
+{
+    const uint64_t cgroup_switches = 11;
+    const struct perf_code *code = &native->codes[0];
+
+    if (native->core_types != 0 || code->type == PERF_TYPE_BREAKPOINT)
+        return FILTER_BY_DOMAIN;
+    if (code->type == PERF_TYPE_TRACEPOINT)
+        return FILTER_KERNEL_NEEDED;
+    if (code->type != PERF_TYPE_SOFTWARE)
+        return FILTER_NONE;
+    return code->config[0] == PERF_COUNT_SW_CONTEXT_SWITCHES ||
+                   code->config[0] == PERF_COUNT_SW_CPU_MIGRATIONS ||
+                   code->config[0] == cgroup_switches
+               ? FILTER_KERNEL_NEEDED
+               : FILTER_BY_DOMAIN;
+}
+
+int perf_resolve(const char *name, struct counter_spec *spec)
+{
+    struct perf_native native = {.cpu = -1};
+    char event[PAPI_HUGE_STR_LEN];
+
+    snprintf(event, sizeof event, "%s", name);
+
+    const int modifier_status = take_modifiers(event, &native);
+    const int status =
+        modifier_status == PAPI_OK ? encode_for_core_types(event, &native) : modifier_status;
+
+    if (status != PAPI_OK)
+        return status;
+    native.filter = filter_of(&native);
+    memcpy(spec->detail, &native, sizeof native);
+
+    /* Events share a kernel group if they share a PMU and a CPU. */
+    const uint64_t core_pmus = UINT32_C(1) << 31;
+    const struct perf_code *code = &native.codes[0];
+
+    spec->scarce = native.core_types != 0;
+    spec->group_key =
+        (uint64_t)(native.cpu + 1) << 32 |
+        (spec->scarce ? core_pmus | (native.is_partial ? native.core_types : 0U) : code->type);
+    spec->can_overflow = native.filter != FILTER_NONE;
+    spec->times_jitter = native.cpu >= 0 || (spec->scarce && core_types()->count > 1);
+    if (!spec->scarce && code->type == PERF_TYPE_SOFTWARE &&
+        code->config[0] <= PERF_COUNT_SW_TASK_CLOCK)
+        snprintf(spec->unit, sizeof spec->unit, "ns");
+    return PAPI_OK;
+}
+
+struct listing {
+    const struct core_type *core;
+    bool must_try;
+    bool is_event_hidden;
+    list_visitor *visit;
+    void *context;
+};
+
+static int try_event(const char *name, bool opens)
+{
+    struct counter_spec spec = {.name = name};
+    const struct counter_spec *const specs[] = {&spec};
+    const struct counter_request request = {
+        .specs = specs, .count = 1, .target = {.cpu = -1, .domain = PAPI_DOM_USER}};
+    struct counters *counters;
+    int status = perf_resolve(name, &spec);
+
+    if (status == PAPI_OK && perf_native_of(&spec).is_lacking)
+        return PAPI_ENOEVNT;
+    if (!opens)
+        return PAPI_OK;
+    if (status == PAPI_OK)
+        status = perf_group_open(&request, &counters);
+    if (status == PAPI_OK)
+        perf_group_close(counters);
+    return status;
+}
+
+static int visit_if_countable(void *context, const struct listed_event *event)
+{
+    struct listing *listing = context;
+    const bool is_whole = strchr(event->name, '/') || strstr(event->name, "::");
+    char name[PAPI_HUGE_STR_LEN];
+
+    snprintf(name, sizeof name, "%s%s", is_whole ? "" : listing->core->prefix, event->name);
+    if (!event->is_mask) {
+        const int status = listing->must_try || listing->core->is_arm
+                               ? try_event(name, listing->must_try)
+                               : PAPI_OK;
+
+        if (status == PAPI_ENOMEM || status == PAPI_ECOUNT)
+            return status;
+        listing->is_event_hidden = status != PAPI_OK;
+    }
+    if (listing->is_event_hidden)
+        return PAPI_OK;
+    return listing->visit(listing->context,
+                          &(struct listed_event){name, event->description, event->is_mask});
+}
+
+int perf_list(list_visitor *visit, void *context)
+{
+    const struct core_types *machine = core_types();
+    int status = PAPI_OK;
+
+    /* Backwards, so that libpfm4's events keep their masks where a table has the same names. */
+    for (size_t i = ENCODER_COUNT; i-- > 0;) {
+        for (size_t type = 0; type < machine->count && status == PAPI_OK; type++) {
+            struct listing listing = {&machine->types[type], encoders[i]->lists_untried_events,
+                                      false, visit, context};
+
+            status = encoders[i]->list(listing.core, visit_if_countable, &listing);
+        }
+    }
+    return status;
+}

@@ -1,0 +1,84 @@
+/* The native events that the CPU's preset table carries. */
+#include "components/perf_event/encoder.h"
+#include "os/error.h"
+#include "os/kernel.h"
+#include "papi.h"
+#include "presets/table.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char *find_modifier(void *table, const char *name)
+{
+    /* libpfm4's letters for the kernel's field names. */
+    static const char *const fields[][2] = {
+        {"c", "cmask"}, {"e", "edge"}, {"i", "inv"}, {"t", "any"}};
+
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+        if (strcmp(name, fields[i][0]) == 0 || strcmp(name, fields[i][1]) == 0) {
+            const struct table_entry *format = table_find(table, ENTRY_FORMAT, fields[i][1]);
+
+            return format ? format->value : NULL;
+        }
+    }
+    return NULL;
+}
+
+static int encode(const struct core_type *core, const struct table_entry *entry,
+                  const char *modifiers, struct encoding *encoding)
+{
+    struct table_native native;
+    int status = table_encode_native(core->table, entry, &native);
+
+    if (status != PAPI_OK)
+        return fail_with(status, "%s:%u: %s", entry->file, entry->line, error_text());
+    while (*modifiers == ':' && status == PAPI_OK) {
+        const char *end = strchrnul(modifiers + 1, ':');
+
+        status =
+            bit_field_store_term(native.config, modifiers + 1, end, find_modifier, core->table);
+        modifiers = end;
+    }
+    if (status != PAPI_OK)
+        return status == PAPI_EATTR ? PAPI_ENOEVNT : status; /* libpfm4 may know the rest. */
+    encoding->code.type = PERF_TYPE_RAW;
+    memcpy(encoding->code.config, native.config, sizeof native.config);
+    encoding->counters = native.counters;
+    encoding->is_core = true;
+    return PAPI_OK;
+}
+
+static int resolve(const struct core_type *core, const char *name, struct encoding *encoding)
+{
+    char start[PAPI_HUGE_STR_LEN];
+
+    snprintf(start, sizeof start, "%s", name);
+    for (;;) {
+        const struct table_entry *entry = table_find(core->table, ENTRY_NATIVE, start);
+
+        if (entry)
+            return encode(core, entry, name + strlen(start), encoding);
+
+        char *colon = strrchr(start, ':');
+
+        if (!colon)
+            return PAPI_ENOEVNT;
+        *colon = '\0';
+    }
+}
+
+static int list(const struct core_type *core, list_visitor *visit, void *context)
+{
+    int status = PAPI_OK;
+
+    for (size_t i = 0; i < core->table->count && status == PAPI_OK; i++) {
+        const struct table_entry *entry = &core->table->entries[i];
+        const char *text = entry->note ? entry->note : entry->value;
+
+        if (entry == table_find(core->table, ENTRY_NATIVE, entry->name))
+            status = visit(context, &(struct listed_event){entry->name, text, false});
+    }
+    return status;
+}
+
+const struct encoder table_encoder = {resolve, list, .lists_untried_events = true};
