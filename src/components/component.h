@@ -1,9 +1,9 @@
 /* What a source of counts gives the core. A component sees no event set, handle or thread table.
  *
  * A function that returns int gives PAPI_OK, or an error code through fail_with().
- * The core holds the library lock around init, fini, list, resolve, describe, open and close. It
- * holds none around start, stop, write and the reads, which may run in a signal handler and so
- * must neither lock nor allocate. */
+ * The core holds the library lock around init, fini, list, resolve, settle, describe, open and
+ * close. It holds none around start, stop, write and the reads, which may run in a signal handler
+ * and so must neither lock nor allocate. */
 #ifndef PAPILLON_COMPONENTS_COMPONENT_H
 #define PAPILLON_COMPONENTS_COMPONENT_H
 
@@ -35,10 +35,12 @@ struct counter_spec {
     enum value_scope scope;
     enum value_origin origin;
     char unit[SPEC_UNIT_SIZE];
-    uint64_t group_key; /* Specs are opened together only if their keys are equal. */
-    bool scarce;        /* Competes for a few counters, so it may not fit or be time-shared. */
-    bool can_overflow;  /* Honours request.periods; for others the core polls on a timer. */
-    bool times_jitter;  /* Its two times are not taken at one instant, so a tiny gap is none. */
+    uint64_t group_key;  /* Specs are opened together only if their keys are equal. */
+    bool scarce;         /* Competes for a few counters, so it may not fit or be time-shared. */
+    bool can_overflow;   /* Honours request.periods; for others the core polls on a timer. */
+    bool times_jitter;   /* Its two times are not taken at one instant, so a tiny gap is none. */
+    bool is_unsettled;   /* Its kind and type are not known yet: see settle(). */
+    bool read_may_block; /* So it can't be read in a signal handler. */
     _Alignas(8) unsigned char detail[SPEC_DETAIL_SIZE]; /* The component's own; use memcpy. */
 };
 
@@ -129,6 +131,8 @@ struct component {
     bool takes_bare_names;
     /* Its counters may be left running between PAPI_stop and PAPI_start, and it targets threads. */
     bool may_stay_enabled;
+    /* Events come and go while the program runs, so its listing is never kept. */
+    bool listing_changes;
 
     /* On first use. A failure lists the component as disabled, with the sentence as the reason. */
     int (*init)(void);
@@ -141,8 +145,11 @@ struct component {
 
     /* Stops at, and returns, the first result of `visit` that is not PAPI_OK. */
     int (*list)(list_visitor *visit, void *context);
-    /* Ignores case. `spec` arrives zeroed. Gives PAPI_ENOEVNT if and only if the name is unknown. */
+    /* Ignores case. `spec` arrives zeroed. Gives PAPI_ENOEVNT if and only if the name is unknown.
+     */
     int (*resolve)(const char *name, struct counter_spec *spec);
+    /* For an unsettled spec, at each start until it succeeds and clears is_unsettled. */
+    int (*settle)(struct counter_spec *spec);
     /* Optional: for names that resolve and that list() doesn't spell. False if it has no text. */
     bool (*describe)(const char *name, char *text, size_t size);
 
