@@ -8,6 +8,7 @@ include(Settings)
 include(Dependencies)
 
 add_subdirectory(src)
+include(Install)
 
 if(PAPILLON_TESTS)
   enable_testing()
