@@ -1,0 +1,15 @@
+function(papillon_benchmark name)
+  add_executable(${name} ${name}.c)
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/ctests")
+  target_link_libraries(${name} PRIVATE papillon_settings ${ARGN})
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/ctests/bin")
+endfunction()
+
+papillon_benchmark(host_cost ${CMAKE_DL_LIBS})
+
+if(PAPILLON_GUEST)
+  papillon_benchmark(guest_cost papi)
+  papillon_test(budgets SOURCES budgets.c LINK none GUEST cortex-a57 GUEST_ONLY DEPENDS guest_cost
+    ARGS $<TARGET_FILE:guest_cost> /peer/libpapi.so.7.0)
+endif()
