@@ -1,0 +1,4 @@
+papillon_test(builtin_tables SOURCES builtin_tables.c loaded_tables.c LINK internal PORTABLE)
+# libpfm4 is built with the PMUs of one architecture, so each build compares its own tables.
+papillon_test(table_codes SOURCES table_codes.c loaded_tables.c LINK internal PORTABLE
+  GUEST cortex-a57)
