@@ -8,6 +8,7 @@ add_library(papillon_internal STATIC $<TARGET_OBJECTS:papillon_objects>)
 target_link_libraries(papillon_internal PUBLIC papillon_settings ${PAPILLON_LIBRARIES})
 
 add_subdirectory(components)
+add_subdirectory(metrics)
 add_subdirectory(os)
 add_subdirectory(presets)
 include(Libraries)

@@ -1,0 +1,153 @@
+#include "metrics/metric.h"
+
+#include "os/error.h"
+#include "papi.h"
+#include "presets/preset_list.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What is known of a name. It is kept at the first line that defines the name. */
+struct definition {
+    struct formula *formula; /* Of the first alternative that works. */
+    char *obstacle;          /* Why the first alternative doesn't. */
+};
+
+struct binding {
+    const struct metric_group *group;
+    const struct metric_binder *binder;
+    struct definition *definitions;
+    size_t line; /* The one being bound. */
+};
+
+enum metric_variable metric_variable_named(const char *name)
+{
+    static const char *const names[] = {"time", "visits", "line_size"};
+    enum metric_variable variable = 0;
+
+    while (variable < VARIABLE_COUNT && strcasecmp(name, names[variable]) != 0)
+        variable++;
+    return variable;
+}
+
+bool event_names_match(const char *one, const char *other)
+{
+    if (strcasecmp(one, other) == 0)
+        return true;
+
+    const int preset = preset_index(one);
+
+    return preset >= 0 && preset == preset_index(other);
+}
+
+/* `limit` if no line before it defines the name. */
+static size_t first_definition(const struct metric_group *group, const char *name, size_t limit)
+{
+    size_t line = 0;
+
+    while (line < limit &&
+           (!group->lines[line].formula || strcasecmp(group->lines[line].name, name) != 0))
+        line++;
+    return line;
+}
+
+static int append_event(const struct binding *binding, const char *name, struct formula *formula)
+{
+    const int event = binding->binder->find_event(binding->binder->context, name);
+
+    if (event < 0)
+        return event;
+    return formula_append(
+        formula, (struct formula_step){.op = OP_TERM, .term = VARIABLE_COUNT + (unsigned)event});
+}
+
+/* "PACKAGE*" is PACKAGE0 + PACKAGE1 + ..., as far as they exist. */
+static int append_series(const struct binding *binding, const char *name, const char *star,
+                         struct formula *formula)
+{
+    for (unsigned number = 0;; number++) {
+        char member[2 * GROUP_MAX_NAME + 16];
+
+        snprintf(member, sizeof member, "%.*s%u%s", (int)(star - name), name, number, star + 1);
+        if (number > 0 && binding->binder->find_event(binding->binder->context, member) < 0)
+            return PAPI_OK;
+
+        int status = append_event(binding, member, formula);
+
+        if (status == PAPI_OK && number > 0)
+            status = formula_append(formula, (struct formula_step){.op = OP_ADD});
+        if (status != PAPI_OK)
+            return status;
+    }
+}
+
+static int append_name(void *context, const char *name, struct formula *formula)
+{
+    const struct binding *binding = context;
+    const enum metric_variable variable = metric_variable_named(name);
+    const size_t line = first_definition(binding->group, name, binding->line);
+    const char *star = strchr(name, '*');
+
+    if (variable != VARIABLE_COUNT)
+        return formula_append(formula, (struct formula_step){.op = OP_TERM, .term = variable});
+    if (line == binding->line)
+        return star ? append_series(binding, name, star, formula)
+                    : append_event(binding, name, formula);
+
+    const struct definition *definition = &binding->definitions[line];
+    int status =
+        definition->formula ? PAPI_OK : fail_with(PAPI_ENOEVNT, "%s", definition->obstacle);
+
+    for (unsigned i = 0; status == PAPI_OK && i < definition->formula->step_count; i++)
+        status = formula_append(formula, definition->formula->steps[i]);
+    return status;
+}
+
+static int bind_line(struct binding *binding)
+{
+    const struct group_line *line = &binding->group->lines[binding->line];
+    struct definition *definition =
+        &binding->definitions[first_definition(binding->group, line->name, binding->line)];
+
+    if (!line->formula || definition->formula)
+        return PAPI_OK;
+
+    struct formula *formula = calloc(1, sizeof *formula);
+
+    if (!formula)
+        return fail_no_memory();
+    if (formula_parse(formula, line->formula, append_name, binding) == PAPI_OK) {
+        definition->formula = formula;
+        return PAPI_OK;
+    }
+    free(formula);
+    if (!definition->obstacle)
+        definition->obstacle = strdup(error_text());
+    return definition->obstacle ? PAPI_OK : fail_no_memory();
+}
+
+int metrics_bind(const struct metric_group *group, const struct metric_binder *binder)
+{
+    struct binding binding = {group, binder, calloc(group->count, sizeof(struct definition)), 0};
+    int status = PAPI_OK;
+
+    if (!binding.definitions)
+        return fail_no_memory();
+    for (; binding.line < group->count && status == PAPI_OK; binding.line++)
+        status = bind_line(&binding);
+    for (size_t i = 0; i < group->count; i++) {
+        const struct definition *definition = &binding.definitions[i];
+
+        if (status == PAPI_OK && group->lines[i].kind == GROUP_METRIC &&
+            (definition->formula || definition->obstacle)) {
+            if (!definition->formula)
+                error_set(PAPI_ENOEVNT, "%s", definition->obstacle);
+            binder->take_metric(binder->context, group->lines[i].name, definition->formula);
+        }
+        free(definition->formula);
+        free(definition->obstacle);
+    }
+    free(binding.definitions);
+    return status;
+}

@@ -1,0 +1,38 @@
+/* Text as people type it. */
+#ifndef PAPILLON_OS_TEXT_H
+#define PAPILLON_OS_TEXT_H
+
+#include <ctype.h>
+#include <string.h>
+
+static inline const char *text_after_bom(const char *text)
+{
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+}
+
+/* Cuts the white space off both ends, in place. */
+static inline char *text_trim(char *text)
+{
+    char *end = strchr(text, '\0');
+
+    while (end > text && isspace((unsigned char)end[-1]))
+        *--end = '\0';
+    while (isspace((unsigned char)*text))
+        text++;
+    return text;
+}
+
+/* Also cuts off a pair of double quotes. */
+static inline char *text_unquote(char *text)
+{
+    text = text_trim(text);
+
+    const size_t length = strlen(text);
+
+    if (length < 2 || text[0] != '"' || text[length - 1] != '"')
+        return text;
+    text[length - 1] = '\0';
+    return text_trim(text + 1);
+}
+
+#endif
