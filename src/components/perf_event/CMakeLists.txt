@@ -1,4 +1,5 @@
 target_sources(papillon_objects PRIVATE
+  backend_events.c
   core_types.c
   diagnosis.c
   facts.c
@@ -8,6 +9,7 @@ target_sources(papillon_objects PRIVATE
   modifiers.c
   names.c
   perf_event.c
+  placement.c
   pmu.c
   read.c
   sysfs_events.c

@@ -176,6 +176,17 @@ static int load_table(struct core_type *core)
     return table_load(source, table_warn, NULL, &core->table);
 }
 
+static int open_backend(struct core_type *core)
+{
+    const struct table_entry *line = table_find(core->table, ENTRY_SETTING, "backend");
+    const int status = line ? backend_open(line->value, &core->backend) : PAPI_OK;
+
+    if (status != PAPI_EINVAL)
+        return status;
+    table_warn(NULL, line->file, line->line, error_text());
+    return PAPI_OK;
+}
+
 int core_types_find(void)
 {
     int status = find_pmus();
@@ -188,6 +199,29 @@ int core_types_find(void)
         status = identify(core);
         if (status == PAPI_OK)
             status = load_table(core);
+        if (status == PAPI_OK)
+            status = open_backend(core);
+    }
+    if (status != PAPI_OK)
+        core_types_release();
+    return status;
+}
+
+int core_types_assume(const struct table_source *source)
+{
+    struct core_type *core = &machine.types[0];
+
+    machine = (struct core_types){.count = 1, .has_pmu = true, .is_assumed = true};
+    *core = (struct core_type){.pmu = "cpu", .raw_type = PERF_TYPE_RAW};
+
+    int status = table_load(source, table_warn, NULL, &core->table);
+
+    if (status == PAPI_OK) {
+        const char *pattern = table_setting(core->table, "match");
+
+        snprintf(core->identity, sizeof core->identity, "%s", pattern ? pattern : source->name);
+        core->is_arm = strncasecmp(core->identity, "arm", 3) == 0;
+        status = open_backend(core);
     }
     if (status != PAPI_OK)
         core_types_release();
@@ -196,8 +230,10 @@ int core_types_find(void)
 
 void core_types_release(void)
 {
-    for (size_t i = 0; i < machine.count; i++)
+    for (size_t i = 0; i < machine.count; i++) {
+        backend_close(machine.types[i].backend);
         table_free(machine.types[i].table);
+    }
     machine = (struct core_types){0};
 }
 

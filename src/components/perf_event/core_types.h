@@ -3,6 +3,7 @@
 #define PAPILLON_PERF_EVENT_CORE_TYPES_H
 
 #include "components/component.h"
+#include "components/perf_event/arch/backend.h"
 #include "components/perf_event/pmu.h"
 
 enum { CPU_LIST_SIZE = 256, CPU_IDENTITY_SIZE = 128 };
@@ -16,18 +17,26 @@ struct core_type {
     bool is_arm;
     uint64_t user_read_bits; /* What config1 needs for user-space reads to be allowed. */
     struct preset_table *table;
+    struct backend *backend; /* NULL unless the table names one. */
 };
 
 struct core_types {
     size_t count;
-    bool has_pmu; /* False where the kernel drives no hardware counters. */
+    bool has_pmu;    /* False where the kernel drives no hardware counters. */
+    bool is_assumed; /* It is a table, not this machine, so the kernel says nothing about it. */
     struct core_type types[COMPONENT_MAX_CORE_TYPES];
 };
 
 int core_types_find(void);
+
+struct table_source;
+
+/* In place of core_types_find(): a CPU with one type of core, which that table describes. */
+int core_types_assume(const struct table_source *source);
+
 void core_types_release(void);
 
-/* Valid between the two calls above. */
+/* Valid until they are released. */
 const struct core_types *core_types(void);
 
 /* libpfm4's name for the core's PMU. */

@@ -13,6 +13,7 @@ struct encoding {
     bool excludes_host;
     uint8_t precise_level; /* For overflow only. */
     uint64_t counters;     /* Those that can count it, as in struct table_native; 0 if unknown. */
+    struct backend_event backend_event; /* Its entry is NULL unless a back end encoded it. */
 };
 
 struct encoder {
@@ -26,6 +27,7 @@ struct encoder {
 };
 
 extern const struct encoder table_encoder;
+extern const struct encoder backend_encoder;
 extern const struct encoder generic_encoder;
 extern const struct encoder sysfs_encoder;
 extern const struct encoder libpfm_encoder;

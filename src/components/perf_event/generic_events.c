@@ -125,6 +125,8 @@ static int list(const struct core_type *core, list_visitor *visit, void *context
     int status = PAPI_OK;
 
     (void)core;
+    if (core_types()->is_assumed)
+        return PAPI_OK;
     for (size_t i = 0; i < EVENT_COUNT; i++) {
         for (size_t j = 0; j < SPELLINGS && events[i].names[j] && status == PAPI_OK; j++) {
             snprintf(name, sizeof name, "perf::%s", events[i].names[j]);

@@ -1,7 +1,7 @@
 #include "components/perf_event/group.h"
 
 #include "components/perf_event/diagnosis.h"
-#include "components/perf_event/native.h"
+#include "components/perf_event/placement.h"
 #include "os/error.h"
 #include "os/signals.h"
 #include "os/sysfile.h"
@@ -23,8 +23,7 @@ struct opening {
 static int set_modes(const struct opening *opening, const struct counter_spec *spec,
                      const struct perf_native *native, struct perf_event_attr *attr)
 {
-    int domain = native->domains_on ? native->domains_on
-                                    : opening->request->target.domain & ~native->domains_off;
+    int domain = perf_native_domain(native, opening->request->target.domain);
     const bool is_restricted = native->domains_on || native->domains_off;
 
     if (native->filter == FILTER_NONE)
@@ -136,9 +135,14 @@ static int open_for_core_type(const struct opening *opening, size_t type, enum t
     const struct counter_request *request = opening->request;
     const struct core_type *core = &core_types()->types[type];
     struct kernel_group *kernel = add_kernel_group(opening, role);
+    const struct backend *backend = opening->is_core ? core->backend : NULL;
+    size_t order[request->count];
     int status = kernel ? PAPI_OK : fail_no_memory();
 
-    for (size_t slot = 0; slot < request->count && status == PAPI_OK; slot++) {
+    if (backend && status == PAPI_OK)
+        status = placement_prepare(backend, request, order);
+    for (size_t i = 0; i < request->count && status == PAPI_OK; i++) {
+        const size_t slot = backend ? order[i] : i;
         const struct counter_spec *spec = request->specs[slot];
         const struct perf_native native = perf_native_of(spec);
         struct perf_event_attr attr = attr_for(&native.codes[type]);
@@ -341,6 +345,9 @@ int perf_group_open(const struct counter_request *request, struct counters **ope
 
     if (status != PAPI_OK) {
         perf_group_close(&group->head);
+        /* The kernel decides what fits; the table may know which events clash. */
+        if (status == PAPI_ECNFLCT && core_types()->count == 1)
+            placement_check(request);
         return status;
     }
     if (opening.reads_in_user_space && group->reader != 0)

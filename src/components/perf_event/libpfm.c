@@ -93,8 +93,8 @@ int libpfm_visit_pmus(enum libpfm_pmu_kind kind, libpfm_pmu_visitor *visit, void
     for (int i = 0; i < pmu_limit && status == PAPI_OK; i++) {
         pfm_pmu_info_t pmu = {.size = sizeof pmu};
 
-        if (pfm_get_pmu_info((pfm_pmu_t)i, &pmu) == PFM_SUCCESS && pmu.is_present &&
-            kind_of(&pmu) == kind)
+        if (pfm_get_pmu_info((pfm_pmu_t)i, &pmu) == PFM_SUCCESS &&
+            (pmu.is_present || core_types()->is_assumed) && kind_of(&pmu) == kind)
             status = visit(context, pmu.name, pmu.first_event);
     }
     return status;
@@ -130,8 +130,10 @@ static int resolve(const struct core_type *core, const char *name, struct encodi
     enum libpfm_pmu_kind kind = LIBPFM_CORE;
     char full_name[PAPI_HUGE_STR_LEN + PMU_NAME_SIZE];
 
-    /* On a hybrid CPU, libpfm4 must be told which type of core is meant. */
-    if (core->prefix[0] != '\0' && !strstr(name, "::")) {
+    if (core_types()->is_assumed && strstr(name, "::"))
+        return PAPI_ENOEVNT;
+    /* On a hybrid CPU or another machine's, libpfm4 must be told which PMU is meant. */
+    if ((core->prefix[0] != '\0' || core_types()->is_assumed) && !strstr(name, "::")) {
         snprintf(full_name, sizeof full_name, "%s::%s", core_type_libpfm_name(core), name);
         name = full_name;
     }
@@ -153,7 +155,7 @@ static int list_core_pmu(void *context, const char *pmu, int first_event)
     const bool is_this_core = strcmp(pmu, core_type_libpfm_name(listing->core)) == 0;
     char prefix[PMU_NAME_SIZE + 2] = "";
 
-    if (listing->core->prefix[0] != '\0' && !is_this_core)
+    if ((listing->core->prefix[0] != '\0' || core_types()->is_assumed) && !is_this_core)
         return PAPI_OK;
     /* Intel's architectural events are a second core PMU, whose names the first would hide. */
     if (strcmp(pmu, "ix86arch") == 0)
@@ -165,8 +167,10 @@ static int list(const struct core_type *core, list_visitor *visit, void *context
 {
     struct core_listing listing = {core, visit, context};
 
-    return core_types()->has_pmu ? libpfm_visit_pmus(LIBPFM_CORE, list_core_pmu, &listing)
-                                 : PAPI_OK;
+    /* A back end lists the same events, some under other names. */
+    if (core->backend || !core_types()->has_pmu)
+        return PAPI_OK;
+    return libpfm_visit_pmus(LIBPFM_CORE, list_core_pmu, &listing);
 }
 
 const struct encoder libpfm_encoder = {resolve, list, .lists_untried_events = false};

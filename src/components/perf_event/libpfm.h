@@ -12,7 +12,7 @@ int libpfm_encode(const char *name, struct encoding *encoding, enum libpfm_pmu_k
 
 typedef int libpfm_pmu_visitor(void *context, const char *pmu, int first_event);
 
-/* Visits the PMUs of one kind that libpfm4 has detected. */
+/* Visits the PMUs of one kind that libpfm4 has detected; for an assumed CPU, all that it knows. */
 int libpfm_visit_pmus(enum libpfm_pmu_kind kind, libpfm_pmu_visitor *visit, void *context);
 
 /* Lists one PMU's events and their masks, each name after `prefix`. */

@@ -27,7 +27,7 @@ static int take_one(const char *word, const char *end, struct perf_native *nativ
     const size_t length = (size_t)(end - word);
     uint64_t value;
 
-    if (length > 0 && length <= 3 && strspn(word, length == 1 ? "ukhUKH" : "ukh") >= length) {
+    if (length > 0 && length <= 3 && strspn(word, "ukhUKH") >= length) {
         for (; word < end; word++)
             native->domains_on |= domain_of(*word);
         return PAPI_OK;

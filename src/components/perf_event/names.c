@@ -13,10 +13,7 @@
 
 /* libpfm4 comes last, since it is slow to start. */
 static const struct encoder *const encoders[] = {
-    &table_encoder,
-    &generic_encoder,
-    &sysfs_encoder,
-    &libpfm_encoder,
+    &table_encoder, &backend_encoder, &generic_encoder, &sysfs_encoder, &libpfm_encoder,
 };
 
 enum { ENCODER_COUNT = sizeof encoders / sizeof encoders[0] };
@@ -78,16 +75,18 @@ static int add_code(size_t type, const char *name, const struct encoding *encodi
     native->precise_level = encoding->precise_level;
     if (!encoding->is_core)
         return PAPI_OK;
-    if (native->core_types == 0)
+    if (native->core_types == 0) {
         native->counters = encoding->counters;
+        native->backend_event = encoding->backend_event;
+    }
     native->core_types |= (uint8_t)(1U << type);
     if (code->type == PERF_TYPE_HARDWARE || code->type == PERF_TYPE_HW_CACHE) {
         if (core_types()->count > 1)
             code->config[0] |= (uint64_t)core->raw_type << 32;
-        return PAPI_OK;
+        return core->backend ? backend_check_generic(core->backend, code) : PAPI_OK;
     }
     code->type = core->raw_type;
-    if (!core->is_arm || encoding->is_verbatim)
+    if (!core->is_arm || encoding->is_verbatim || core_types()->is_assumed)
         return PAPI_OK;
     return check_arm_event(core, name, code->config[0], &native->is_lacking);
 }
@@ -158,17 +157,32 @@ static enum mode_filter filter_of(const struct perf_native *native)
                : FILTER_BY_DOMAIN;
 }
 
+static int force_domain(const char *name, struct perf_native *native)
+{
+    const int forced = native->backend_event.domain;
+
+    if (native->domains_off || (native->domains_on && native->domains_on != forced))
+        return fail_with(PAPI_EATTR, "%s is right only with every mode on; drop its modifiers",
+                         name);
+    native->domains_on = (uint8_t)forced;
+    return PAPI_OK;
+}
+
 int perf_resolve(const char *name, struct counter_spec *spec)
 {
     struct perf_native native = {.cpu = -1};
     char event[PAPI_HUGE_STR_LEN];
 
-    snprintf(event, sizeof event, "%s", name);
+    if (!memccpy(event, name, '\0', sizeof event))
+        return fail_with(PAPI_EINVAL, "the name %.32s... is longer than %zu bytes", name,
+                         sizeof event - 1);
 
-    const int modifier_status = take_modifiers(event, &native);
-    const int status =
-        modifier_status == PAPI_OK ? encode_for_core_types(event, &native) : modifier_status;
+    int status = take_modifiers(event, &native);
 
+    if (status == PAPI_OK)
+        status = encode_for_core_types(event, &native);
+    if (status == PAPI_OK && native.backend_event.domain)
+        status = force_domain(event, &native);
     if (status != PAPI_OK)
         return status;
     native.filter = filter_of(&native);
@@ -248,8 +262,8 @@ int perf_list(list_visitor *visit, void *context)
     /* Backwards, so that libpfm4's events keep their masks where a table has the same names. */
     for (size_t i = ENCODER_COUNT; i-- > 0;) {
         for (size_t type = 0; type < machine->count && status == PAPI_OK; type++) {
-            struct listing listing = {&machine->types[type], encoders[i]->lists_untried_events,
-                                      false, visit, context};
+            const bool must_try = encoders[i]->lists_untried_events && !machine->is_assumed;
+            struct listing listing = {&machine->types[type], must_try, false, visit, context};
 
             status = encoders[i]->list(listing.core, visit_if_countable, &listing);
         }

@@ -15,6 +15,7 @@ enum mode_filter {
 struct perf_native {
     struct perf_code codes[COMPONENT_MAX_CORE_TYPES]; /* By core type; else only the first. */
     uint64_t counters; /* As in struct encoding, for the first core type that has a code. */
+    struct backend_event backend_event;
     enum mode_filter filter;
     int cpu;            /* From cpu=N, else -1. */
     uint8_t core_types; /* A bit for each type that has a code; 0 if no core PMU counts it. */
@@ -35,6 +36,12 @@ static inline struct perf_native perf_native_of(const struct counter_spec *spec)
 
     memcpy(&native, spec->detail, sizeof native);
     return native;
+}
+
+/* The modes that the event counts in, as a member of a set with that domain. */
+static inline int perf_native_domain(const struct perf_native *native, int set_domain)
+{
+    return native->domains_on ? native->domains_on : set_domain & ~native->domains_off;
 }
 
 /* The modifier that sets is_partial. */

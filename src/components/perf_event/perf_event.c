@@ -25,10 +25,12 @@ static bool is_out_of_reach(const struct core_type *core)
 static int get_presets(struct cpu_presets *presets)
 {
     const struct core_types *machine = core_types();
+    const struct backend *backend = machine->types[0].backend;
+    const char *no_driver = backend ? backend_missing_driver(backend) : NULL;
 
     presets->core_type_count = machine->count;
     presets->partial_modifier = ":" PARTIAL_MODIFIER;
-    presets->no_counters = machine->has_pmu ? NULL : no_pmu_sentence;
+    presets->no_counters = machine->has_pmu ? NULL : no_driver ? no_driver : no_pmu_sentence;
     for (size_t i = 0; i < machine->count; i++) {
         presets->tables[i] = machine->types[i].table;
         presets->prefixes[i] = machine->types[i].prefix;

@@ -77,10 +77,12 @@ static int resolve(const struct core_type *core, const char *name, struct encodi
     const char *slash = strchr(name, '/');
     char terms[8];
 
-    if (slash)
-        return resolve_with_pmu(core, name, slash, encoding);
     if (parse_raw(name, encoding))
         return PAPI_OK;
+    if (core_types()->is_assumed)
+        return PAPI_ENOEVNT;
+    if (slash)
+        return resolve_with_pmu(core, name, slash, encoding);
     /* A bare name may only be one of the PMU's events, never one of its fields. */
     if (strpbrk(name, "=,:.") ||
         sysfile_text(terms, sizeof terms, PMU_FOLDER "/%s/format/%s", core->pmu, name) ||
@@ -119,6 +121,8 @@ static int list(const struct core_type *core, list_visitor *visit, void *context
     int status = PAPI_OK;
 
     (void)core;
+    if (core_types()->is_assumed)
+        return PAPI_OK;
     if (!sysfile_list(&pmus, PMU_FOLDER))
         return sysfile_shortage();
     for (size_t i = 0; i < pmus.count && status == PAPI_OK; i++)

@@ -27,6 +27,7 @@ static const char *find_modifier(void *table, const char *name)
 static int encode(const struct core_type *core, const struct table_entry *entry,
                   const char *modifiers, struct encoding *encoding)
 {
+    const bool is_modified = *modifiers != '\0';
     struct table_native native;
     int status = table_encode_native(core->table, entry, &native);
 
@@ -43,7 +44,9 @@ static int encode(const struct core_type *core, const struct table_entry *entry,
         return status == PAPI_EATTR ? PAPI_ENOEVNT : status; /* libpfm4 may know the rest. */
     encoding->code.type = PERF_TYPE_RAW;
     memcpy(encoding->code.config, native.config, sizeof native.config);
-    encoding->counters = native.counters;
+    /* A fixed counter has no field for a modifier. */
+    encoding->counters = is_modified && native.counters & UINT32_MAX ? native.counters & UINT32_MAX
+                                                                     : native.counters;
     encoding->is_core = true;
     return PAPI_OK;
 }

@@ -84,15 +84,18 @@ static bool choose_routes_from(struct search *search, size_t event)
     return false;
 }
 
-static bool settings_agree(const struct counter_need *needs, size_t count)
+bool allocator_settings_agree(const struct counter_need *needs, size_t count)
 {
-    unsigned setting = 0;
+    for (size_t shared = 0; shared < ALLOCATOR_MAX_SETTINGS; shared++) {
+        unsigned agreed = 0;
 
-    for (size_t event = 0; event < count; event++) {
-        if (!setting)
-            setting = needs[event].shared_setting;
-        else if (needs[event].shared_setting && needs[event].shared_setting != setting)
-            return false;
+        for (size_t event = 0; event < count; event++) {
+            const unsigned wanted = needs[event].shared_settings[shared];
+
+            if (agreed && wanted && wanted != agreed)
+                return false;
+            agreed |= wanted;
+        }
     }
     return true;
 }
@@ -101,7 +104,7 @@ bool allocator_place(const struct counter_need *needs, size_t count, struct coun
 {
     struct search search = {.needs = needs, .count = count};
 
-    if (count > ALLOCATOR_MAX_COUNTERS || !settings_agree(needs, count))
+    if (count > ALLOCATOR_MAX_COUNTERS || !allocator_settings_agree(needs, count))
         return false;
     for (size_t event = 0; event < count; event++)
         search.routes[event] = UNDECIDED;

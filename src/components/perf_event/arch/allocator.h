@@ -6,7 +6,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { ALLOCATOR_MAX_COUNTERS = 64, ALLOCATOR_FIRST_FIXED = 32, ALLOCATOR_MAX_ROUTES = 2 };
+enum {
+    ALLOCATOR_MAX_COUNTERS = 64,
+    ALLOCATOR_FIRST_FIXED = 32,
+    ALLOCATOR_MAX_ROUTES = 2,
+    ALLOCATOR_MAX_SETTINGS = 2
+};
 
 /* One way to count an event. */
 struct counter_route {
@@ -17,7 +22,8 @@ struct counter_route {
 /* The usual case is {.routes = {{.counters = MASK}}}. */
 struct counter_need {
     struct counter_route routes[ALLOCATOR_MAX_ROUTES];
-    unsigned shared_setting; /* Of a register that all counters share; 0 if any value will do. */
+    /* Of registers that all counters share; 0 if any value will do. */
+    unsigned shared_settings[ALLOCATOR_MAX_SETTINGS];
 };
 
 struct counter_place {
@@ -27,6 +33,8 @@ struct counter_place {
 
 /* Whether the events fit at once. If they do and `places` isn't NULL, it gets one per event. */
 bool allocator_place(const struct counter_need *needs, size_t count, struct counter_place *places);
+
+bool allocator_settings_agree(const struct counter_need *needs, size_t count);
 
 /* Finds events that don't fit together but would without any one of them. Gives their indices in
  * rising order and returns how many there are: 0 if the whole set fits. */
