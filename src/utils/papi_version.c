@@ -1,6 +1,5 @@
 #include "utils/shared/program.h"
 
-#include <papi.h>
 #include <stdio.h>
 
 static const struct program program = {
@@ -14,13 +13,10 @@ static const struct program program = {
 int main(int argc, char **argv)
 {
     bool json = false;
-    char version[PAPI_MIN_STR_LEN];
+    const char *version = papi_version_text();
 
     while (program_next_option(&program, argc, argv) == OPTION_JSON)
         json = true;
-    snprintf(version, sizeof version, "%d.%d.%d.%d", PAPI_VERSION_MAJOR(PAPI_VERSION),
-             PAPI_VERSION_MINOR(PAPI_VERSION), PAPI_VERSION_REVISION(PAPI_VERSION),
-             PAPI_VERSION_INCREMENT(PAPI_VERSION));
     if (json)
         program_print_json(
             json_pack("{ss ss}", "papi_version", version, "papillon_version", PAPILLON_VERSION));

@@ -41,6 +41,16 @@ static void fill_tables(const struct program *program, struct getopt_tables *tab
     }
 }
 
+const char *papi_version_text(void)
+{
+    static char text[PAPI_MIN_STR_LEN];
+
+    snprintf(text, sizeof text, "%d.%d.%d.%d", PAPI_VERSION_MAJOR(PAPI_VERSION),
+             PAPI_VERSION_MINOR(PAPI_VERSION), PAPI_VERSION_REVISION(PAPI_VERSION),
+             PAPI_VERSION_INCREMENT(PAPI_VERSION));
+    return text;
+}
+
 static _Noreturn void point_to_help(void)
 {
     fprintf(stderr, "Try '%s --help'.\n", program_name);
@@ -150,11 +160,29 @@ void *program_check_memory(void *pointer)
     return pointer;
 }
 
+json_t *program_check_json(json_t *value)
+{
+    if (!value)
+        program_fail("can't make JSON: out of memory, or a text is not UTF-8");
+    return value;
+}
+
+void program_json_append(json_t *array, json_t *value)
+{
+    if (json_array_append_new(program_check_json(array), program_check_json(value)) != 0)
+        program_fail("out of memory");
+}
+
+json_t *program_json_set(json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new(program_check_json(object), key, program_check_json(value)) != 0)
+        program_fail("out of memory");
+    return object;
+}
+
 void program_print_json(json_t *document)
 {
-    if (!document)
-        program_fail("can't make JSON: out of memory, or a text is not UTF-8");
-    json_dumpf(document, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    json_dumpf(program_check_json(document), stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     putchar('\n');
     json_decref(document);
 }

@@ -42,6 +42,9 @@ struct program {
     bool has_one_dash_names;              /* "-name" is as good as "--name". */
 };
 
+/* "7.2.0.0" */
+const char *papi_version_text(void);
+
 /* Gives the next option's id, or OPTIONS_END. Deals with -h, --help and --version, with an unknown
  * option, and with operands where none are taken: all of these end the program. */
 int program_next_option(const struct program *program, int argc, char *const argv[]);
@@ -60,7 +63,11 @@ int program_check(int result);
 /* Fails with "out of memory" if `pointer` is NULL; else returns it. */
 void *program_check_memory(void *pointer) __attribute__((returns_nonnull));
 
-/* Prints the document to stdout, and releases it. NULL, from a failed json_pack, is a failure. */
+/* In these four NULL, from a failed json_pack, is a failure. The containers take over `value`. */
+json_t *program_check_json(json_t *value) __attribute__((returns_nonnull));
+void program_json_append(json_t *array, json_t *value);
+json_t *program_json_set(json_t *object, const char *key, json_t *value); /* Returns `object`. */
+/* Prints the document to stdout, and releases it. */
 void program_print_json(json_t *document);
 
 /* What main() returns: `status`, or EXIT_FAILURE with a message if stdout could not be written. */
