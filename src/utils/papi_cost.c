@@ -2,6 +2,7 @@
 #include "utils/shared/program.h"
 #include "utils/shared/timings.h"
 
+#include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -77,11 +78,10 @@ static void print_distribution(const struct report *report, const struct summary
         counts[(report->ticks[i] - summary->min) / width]++;
     puts("\nCost distribution profile\n");
     for (size_t bin = 0; bin < report->bins; bin++) {
-        const uint64_t stars =
-            ((uint64_t)counts[bin] * BAR_WIDTH + report->count - 1) / report->count;
+        const int stars = (int)ceil((double)counts[bin] * BAR_WIDTH / (double)report->count);
 
         printf("%8lld:", summary->min + (long long)bin * width);
-        for (size_t i = 0; i < stars; i++)
+        for (int i = 0; i < stars; i++)
             putchar('*');
         printf(" %zu\n", counts[bin]);
     }
