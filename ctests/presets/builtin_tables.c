@@ -225,10 +225,11 @@ TEST(other_cpus_get_no_table)
         "GenuineIntel-6-FE-0",
         "GenuineIntel-6-97-2/cpu_other",
         "AuthenticAMD-21-02-0", /* Piledriver */
+        "AuthenticAMD-26-50-0", /* Zen 6 */
         "AuthenticAMD-99-01-0",
         "CentaurHauls-6-0F-2",
-        "arm-41-FFF",
-        "arm-61-D03",
+        "arm-41-FFF-r0p0",
+        "arm-61-D03-r0p0",
         "power-POWER4",
         "unknown",
         "",
@@ -263,9 +264,7 @@ TEST(promised_cpus_get_their_table_and_enough_presets)
         const struct promised_cpu *cpu = &promised_cpus[i];
         const struct table_source *source = table_for(cpu->identity);
 
-        if (!source && !table_find_builtin(cpu->table)) {
-            print_message("%s has no table yet\n", cpu->identity);
-        } else if (!source || strcmp(source->name, cpu->table) != 0) {
+        if (!source || strcmp(source->name, cpu->table) != 0) {
             report_formatted(cpu->table, 1, "%s gets %s instead", cpu->identity,
                              source ? source->name : "no table");
         } else {

@@ -110,8 +110,8 @@ static int identify(struct core_type *core)
     if (!sysfile_number(&midr, "/sys/devices/system/cpu/cpu%lu/regs/identification/midr_el1",
                         strtoul(core->cpus, NULL, 10)))
         return identify_by_cpuinfo(core);
-    snprintf(core->identity, sizeof core->identity, "arm-%02llX-%03llX", midr >> 24 & 0xff,
-             midr >> 4 & 0xfff);
+    snprintf(core->identity, sizeof core->identity, "arm-%02llX-%03llX-r%lldp%lld",
+             midr >> 24 & 0xff, midr >> 4 & 0xfff, midr >> 20 & 0xf, midr & 0xf);
     core->is_arm = true;
 
     char place[PMU_NAME_SIZE];
