@@ -4,6 +4,7 @@ add_library(papillon_fake OBJECT
   activity.c
   boot.c
   descriptor.c
+  founding_machines.c
   machines.c
   model.c
   open.c

@@ -20,6 +20,22 @@ struct terms {
     struct counter_need needs[FORMULA_MAX_TERMS];
 };
 
+static int resolve_in_backend(const char *model, const char *name, struct encoding *encoding,
+                              struct counter_need *need)
+{
+    struct core_type core = {0};
+    int status = backend_open(model, &core.backend);
+
+    if (status == PAPI_OK)
+        status = backend_encoder.resolve(&core, name, encoding);
+    if (status == PAPI_OK)
+        status = backend_check_masks(&encoding->backend_event);
+    if (status == PAPI_OK)
+        *need = backend_need(&encoding->backend_event, PAPI_DOM_USER, RULES_LINUX);
+    backend_close(core.backend);
+    return status == PAPI_ENOEVNT ? fail_with(status, "%s has no event %s", model, name) : status;
+}
+
 /* Without libpfm4 and sysfs: a built-in table must work wherever it is. */
 static int resolve_native(const struct preset_table *table, const char *name,
                           struct encoding *encoding, struct counter_need *need)
@@ -27,6 +43,8 @@ static int resolve_native(const struct preset_table *table, const char *name,
     const struct core_type core = {.table = (struct preset_table *)table};
     int status = table_encoder.resolve(&core, name, encoding);
 
+    if (status == PAPI_ENOEVNT && table_setting(table, "backend"))
+        return resolve_in_backend(table_setting(table, "backend"), name, encoding, need);
     if (status == PAPI_ENOEVNT && strcmp(table->name, "generic") == 0) {
         status = generic_encoder.resolve(&core, name, encoding);
         encoding->counters = 0x3; /* No PMU that it serves has fewer. */

@@ -13,8 +13,8 @@ static const struct promised_cpu {
     {"AuthenticAMD-15-05-8", "amd64_k8_revc", 36},
     {"GenuineIntel-15-02-7", "netburst", 23},
     {"GenuineIntel-6-0F-6", "core", 52},
-    {"sparc-niagara2", "niagara2", 1},
-    {"mips-MIPS 24Kc V5.0", "mips_24k", 1},
+    {"sparc-niagara2", "niagara2", 20},
+    {"mips-MIPS 24Kc V5.0", "mips_24k", 25},
 
     {"GenuineIntel-6-1A-5", "nhm", 64},
     {"GenuineIntel-6-2E-6", "nhm_ex", 64},

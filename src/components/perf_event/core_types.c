@@ -195,7 +195,7 @@ int core_types_find(void)
         struct core_type *core = &machine.types[i];
 
         if (machine.count > 1)
-            snprintf(core->prefix, sizeof core->prefix, "%s::", core->pmu);
+            memcpy(stpcpy(core->prefix, core->pmu), "::", sizeof "::");
         status = identify(core);
         if (status == PAPI_OK)
             status = load_table(core);

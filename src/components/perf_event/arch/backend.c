@@ -108,7 +108,6 @@ int backend_list(const struct backend *backend, list_visitor *visit, void *conte
 struct naming {
     struct backend_event *event;
     const struct table_row *first_masks[EVENT_MAX_GROUPS];
-    uint32_t modifier_fields;
 };
 
 static void append_choice(char choices[CHOICES_SIZE], const char *name)
@@ -151,10 +150,10 @@ static int take_modifier(struct naming *naming, const struct modifier *modifier,
 
     const uint32_t bits = (uint32_t)value << modifier->shift;
 
-    if ((naming->modifier_fields & field) && (naming->event->modifiers & field) != bits)
+    if ((naming->event->modifier_fields & field) && (naming->event->modifiers & field) != bits)
         return fail_with(PAPI_ECOMBO, "the modifier %s has two values; give it once",
                          modifier->name);
-    naming->modifier_fields |= field;
+    naming->event->modifier_fields |= field;
     naming->event->modifiers |= bits;
     return PAPI_OK;
 }

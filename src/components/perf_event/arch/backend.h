@@ -22,8 +22,9 @@ struct backend_event {
     const struct backend *backend;
     const struct table_event *entry;
     uint32_t mask;
-    uint32_t modifiers; /* The bits that they set in the control register. */
-    int domain;         /* If the event can be counted in only one; else 0. */
+    uint32_t modifiers;       /* The bits that they set in the control register. */
+    uint32_t modifier_fields; /* The bits that they set or clear. */
+    int domain;               /* If the event can be counted in only one; else 0. */
 };
 
 struct control_register {

@@ -37,7 +37,7 @@ static uint64_t select_register(const struct backend_event *event, int domain)
 }
 
 static size_t general_registers(const struct backend_event *event, int domain,
-                            struct counter_place place, struct control_register *registers)
+                                struct counter_place place, struct control_register *registers)
 {
     registers[0] = control_register(select_register(event, domain), "PERFEVTSEL%u", place.counter);
     return 1;
@@ -58,8 +58,10 @@ static int core2_finish(struct backend_event *event)
     if (event->modifiers && !(event->entry->counters & UINT32_MAX))
         return fail_with(PAPI_EATTR, "%s has only a fixed counter, which takes no e, i or c",
                          row->name);
-    if (event->modifiers >> THRESHOLD_SHIFT && row->value >> THRESHOLD_SHIFT)
-        return fail_with(PAPI_EATTR, "%s sets the modifier c itself; leave it out", row->name);
+    for (const struct modifier *modifier = modifiers; modifier->name; modifier++)
+        if ((event->modifier_fields & row->value) >> modifier->shift & modifier->limit)
+            return fail_with(PAPI_EATTR, "%s sets the modifier %s itself; leave it out", row->name,
+                             modifier->name);
     if (event->modifiers & 1U << EDGE_SHIFT && !(config(event) >> THRESHOLD_SHIFT))
         return fail_with(PAPI_ECOMBO, "the modifier e needs a threshold on this CPU; add c=1");
     return PAPI_OK;
