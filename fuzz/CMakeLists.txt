@@ -15,3 +15,4 @@ function(papillon_fuzzer name)
   target_link_libraries(fuzz_${name} PRIVATE ${arg_LIBRARIES} papillon_internal)
 endfunction()
 
+papillon_fuzzer(number_file)

@@ -1,0 +1,231 @@
+#include "components/shared/pmu_sum.h"
+
+#include "os/error.h"
+#include "os/sysfile.h"
+#include "papi.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CPU_FOLDER "/sys/devices/system/cpu"
+
+enum { SYSFS_FILE_SIZE = 4096 };
+
+static const struct {
+    const char *kernel_unit;
+    const char *unit;
+    double factor;
+} whole_units[] = {{"MiB", "bytes", 1 << 20}, {"Joules", "nJ", 1e9}};
+
+static int append(struct pmu_sum *sum, struct pmu_term term)
+{
+    struct pmu_term *terms = realloc(sum->terms, (sum->count + 1) * sizeof *terms);
+
+    if (!terms)
+        return fail_no_memory();
+    sum->terms = terms;
+    terms[sum->count++] = term;
+    return PAPI_OK;
+}
+
+int pmu_sum_add_code(struct pmu_sum *sum, const char *pmu, const struct perf_code *code,
+                     double factor)
+{
+    char cpus[SYSFS_FILE_SIZE];
+    unsigned first;
+    unsigned last;
+    int status = PAPI_OK;
+
+    if (!sysfile_text(cpus, sizeof cpus, PMU_FOLDER "/%s/cpumask", pmu) &&
+        (errno != ENOENT || !sysfile_text(cpus, sizeof cpus, CPU_FOLDER "/online")))
+        return fail_with(PAPI_ESYS, "can't read the CPUs of the PMU %s (%s); check /sys", pmu,
+                         errno_text(errno));
+    for (const char *cursor = cpus; range_list_next(&cursor, &first, &last);)
+        for (unsigned cpu = first; cpu <= last && status == PAPI_OK; cpu++)
+            status = append(sum, (struct pmu_term){*code, (int)cpu, factor});
+    return status;
+}
+
+/* Finds the first of the terms that names one of the PMU's events. `file` is "" if none does. */
+static int find_event_file(const char *pmu, const char *terms, char file[PAPI_MAX_STR_LEN])
+{
+    struct name_list events;
+
+    file[0] = '\0';
+    if (!sysfile_list(&events, PMU_FOLDER "/%s/events", pmu))
+        return sysfile_shortage();
+    while (file[0] == '\0' && *(terms += strspn(terms, ", \t")) != '\0') {
+        const size_t length = strcspn(terms, ", \t");
+
+        for (size_t i = 0; i < events.count; i++)
+            if (strlen(events.names[i]) == length &&
+                strncasecmp(events.names[i], terms, length) == 0)
+                snprintf(file, PAPI_MAX_STR_LEN, "%s", events.names[i]);
+        terms += length;
+    }
+    name_list_free(&events);
+    return PAPI_OK;
+}
+
+/* The program's locale may have another decimal point than sysfs. */
+static int parse_scale(const char *text, double *scale)
+{
+    const locale_t plain = newlocale(LC_NUMERIC_MASK, "C", NULL);
+    char *end;
+
+    if (!plain)
+        return fail_no_memory();
+    *scale = strtod_l(text, &end, plain);
+    freelocale(plain);
+    if (*end != '\0' || !isnormal(*scale) || *scale < 0)
+        return fail_with(PAPI_ESYS, "the kernel gives the scale \"%s\"; use the event's fields",
+                         text);
+    return PAPI_OK;
+}
+
+/* Gives "" for a file that isn't there. */
+static int read_property(const char *pmu, const char *event, const char *property, char *text,
+                         size_t size)
+{
+    text[0] = '\0';
+    if (sysfile_text(text, size, PMU_FOLDER "/%s/events/%s.%s", pmu, event, property) ||
+        errno == ENOENT)
+        return PAPI_OK;
+    return fail_with(PAPI_ESYS, "can't read the %s of %s/%s/ (%s); check /sys", property, pmu,
+                     event, errno_text(errno));
+}
+
+static int apply_properties(struct pmu_sum *sum, const char *pmu, const char *event, double *factor)
+{
+    char scale[64];
+    char snapshot[8];
+    bool is_small_unit = false;
+    int status = read_property(pmu, event, "scale", scale, sizeof scale);
+
+    if (status == PAPI_OK)
+        status = read_property(pmu, event, "unit", sum->unit, sizeof sum->unit);
+    if (status == PAPI_OK)
+        status = read_property(pmu, event, "snapshot", snapshot, sizeof snapshot);
+    if (status == PAPI_OK && scale[0] != '\0')
+        status = parse_scale(scale, factor);
+    if (status != PAPI_OK)
+        return status;
+
+    for (size_t i = 0; i < sizeof whole_units / sizeof *whole_units; i++) {
+        if (strcmp(sum->unit, whole_units[i].kernel_unit) == 0) {
+            snprintf(sum->unit, sizeof sum->unit, "%s", whole_units[i].unit);
+            *factor *= whole_units[i].factor;
+            is_small_unit = true;
+        }
+    }
+    /* Scales are written with as few as ten digits: 4 bytes are 3.814697266e-6 MiB. */
+    if (fabs(*factor - round(*factor)) < *factor * 1e-8)
+        *factor = round(*factor);
+    else if (!is_small_unit)
+        sum->type = VALUE_DOUBLE;
+    if (strcmp(snapshot, "1") == 0)
+        sum->kind = VALUE_INSTANT;
+    return PAPI_OK;
+}
+
+int pmu_sum_add_event(struct pmu_sum *sum, const char *pmu, const char *terms)
+{
+    struct perf_code code;
+    char event[PAPI_MAX_STR_LEN] = "";
+    double factor = 1;
+    int status = pmu_encode(pmu, terms, terms + strlen(terms), &code);
+
+    if (status == PAPI_OK)
+        status = find_event_file(pmu, terms, event);
+    if (status == PAPI_OK && event[0] != '\0')
+        status = apply_properties(sum, pmu, event, &factor);
+    return status == PAPI_OK ? pmu_sum_add_code(sum, pmu, &code, factor) : status;
+}
+
+int package_of_cpu(int cpu)
+{
+    long long package;
+
+    if (!sysfile_number(&package, CPU_FOLDER "/cpu%d/topology/physical_package_id", cpu))
+        return -1;
+    return package < 0 ? 0 : (int)package; /* Firmware may leave the only package unnumbered. */
+}
+
+int pmu_sum_of_package(const struct pmu_sum *sum, int package, struct pmu_sum *part)
+{
+    int status = PAPI_OK;
+
+    *part = *sum;
+    part->terms = NULL;
+    part->count = 0;
+    part->scope = SCOPE_SOCKET;
+    for (size_t i = 0; i < sum->count && status == PAPI_OK; i++) {
+        const int own = package_of_cpu(sum->terms[i].cpu);
+
+        if (own < 0)
+            status = fail_with(PAPI_ESYS, "can't read the package of CPU %d (%s); check /sys",
+                               sum->terms[i].cpu, errno_text(errno));
+        else if (own == package)
+            status = append(part, sum->terms[i]);
+    }
+    if (status != PAPI_OK)
+        pmu_sum_free(part);
+    return status;
+}
+
+int pmu_sum_of_cpu(const struct pmu_sum *sum, const char *name, int cpu, struct pmu_sum *part)
+{
+    const int package = package_of_cpu(cpu);
+    size_t kept = 0;
+
+    if (package < 0)
+        return fail_with(PAPI_EINVAL,
+                         "CPU %d doesn't exist or is offline; choose one that lscpu lists", cpu);
+
+    const int status = pmu_sum_of_package(sum, package, part);
+
+    if (status != PAPI_OK)
+        return status;
+    if (part->count == 0)
+        return fail_with(PAPI_EINVAL, "%s has no box on the socket of CPU %d; choose another CPU",
+                         name, cpu);
+    /* The terms of one box are neighbours, and the kernel picks the one that serves the CPU. */
+    for (size_t i = 0; i < part->count; i++) {
+        if (kept == 0 || !perf_codes_are_equal(&part->terms[kept - 1].code, &part->terms[i].code)) {
+            part->terms[kept] = part->terms[i];
+            part->terms[kept++].cpu = cpu;
+        }
+    }
+    part->count = kept;
+    return PAPI_OK;
+}
+
+void pmu_sum_free(struct pmu_sum *sum)
+{
+    free(sum->terms);
+    sum->terms = NULL;
+    sum->count = 0;
+}
+
+void pmu_sum_to_spec(const struct pmu_sum *sum, struct counter_spec *spec)
+{
+    spec->kind = sum->kind;
+    spec->type = sum->type;
+    spec->scope = sum->scope;
+    /* Each event has times of its own, since the kernel may time-share one box and not another. */
+    spec->group_key = (uintptr_t)sum;
+    memcpy(spec->unit, sum->unit, sizeof spec->unit);
+    memcpy(spec->detail, &sum, sizeof sum);
+}
+
+const struct pmu_sum *pmu_sum_of_spec(const struct counter_spec *spec)
+{
+    const struct pmu_sum *sum;
+
+    memcpy(&sum, spec->detail, sizeof sum);
+    return sum;
+}

@@ -1,0 +1,58 @@
+/* An event that is a sum of CPU-wide perf events: one for each box, and each socket or die that has
+ * the box. pmu_counters.h does the counting. */
+#ifndef PAPILLON_COMPONENTS_SHARED_PMU_SUM_H
+#define PAPILLON_COMPONENTS_SHARED_PMU_SUM_H
+
+#include "components/component.h"
+#include "components/perf_event/pmu.h"
+
+#include <string.h>
+
+struct pmu_term {
+    struct perf_code code;
+    int cpu;
+    double factor;
+};
+
+struct pmu_sum {
+    struct pmu_term *terms;
+    size_t count;
+    enum value_kind kind;
+    enum value_type type;
+    enum value_scope scope;
+    char unit[SPEC_UNIT_SIZE];
+    struct pmu_sum *next; /* For its owner's list. */
+};
+
+#define PMU_SUM_EMPTY ((struct pmu_sum){.type = VALUE_UNSIGNED, .scope = SCOPE_NODE})
+
+static inline bool perf_codes_are_equal(const struct perf_code *left, const struct perf_code *right)
+{
+    return left->type == right->type &&
+           memcmp(left->config, right->config, sizeof left->config) == 0;
+}
+
+/* Adds a term for each CPU in the PMU's cpumask, or for each online CPU if it has none. */
+int pmu_sum_add_code(struct pmu_sum *sum, const char *pmu, const struct perf_code *code,
+                     double factor);
+
+/* The same for what pmu_encode() takes. If that names one of the PMU's events, its scale and unit
+ * apply; MiB become bytes and joules nJ, so that the value is a whole number. */
+int pmu_sum_add_event(struct pmu_sum *sum, const char *pmu, const char *terms);
+
+/* Makes `part` the terms of one package. It may be left empty. */
+int pmu_sum_of_package(const struct pmu_sum *sum, int package, struct pmu_sum *part);
+
+/* Makes `part` what serves one CPU: its own socket, die or core of each box. */
+int pmu_sum_of_cpu(const struct pmu_sum *sum, const char *name, int cpu, struct pmu_sum *part);
+
+void pmu_sum_free(struct pmu_sum *sum);
+
+/* The sum must outlive the spec. */
+void pmu_sum_to_spec(const struct pmu_sum *sum, struct counter_spec *spec);
+const struct pmu_sum *pmu_sum_of_spec(const struct counter_spec *spec);
+
+/* -1 if the CPU doesn't exist or is offline. */
+int package_of_cpu(int cpu);
+
+#endif

@@ -1,0 +1,43 @@
+#include "components/shared/power_zones.h"
+
+#include "os/sysfile.h"
+
+#include <stdio.h>
+
+#define ZONES "/sys/class/powercap"
+
+/* Well above what one socket draws. */
+#define MOST_MICROJOULES_PER_SECOND UINT64_C(2000000000)
+
+static bool load_zone(struct power_zone *zone, const char *entry)
+{
+    unsigned index;
+    unsigned subindex;
+    long long range = 0;
+    /* The numbers are hexadecimal. "intel-rapl-mmio" repeats these zones, and doesn't match. */
+    const int found = sscanf(entry, "intel-rapl:%x:%x", &index, &subindex);
+
+    if (found < 1)
+        return false;
+    *zone = (struct power_zone){.index = (int)index, .subindex = found == 2 ? (int)subindex : -1};
+    snprintf(zone->directory, sizeof zone->directory, ZONES "/%s", entry);
+    snprintf(zone->energy.path, sizeof zone->energy.path, "%s/energy_uj", zone->directory);
+    if (sysfile_number(&range, "%s/max_energy_range_uj", zone->directory) && range > 0) {
+        zone->energy.wraps_at = (uint64_t)range + 1;
+        zone->energy.most_per_second = MOST_MICROJOULES_PER_SECOND;
+    }
+    return sysfile_text(zone->name, sizeof zone->name, "%s/name", zone->directory) &&
+           sysfile_text(zone->top_name, sizeof zone->top_name, ZONES "/intel-rapl:%x/name", index);
+}
+
+void power_zones_visit(void (*visit)(const struct power_zone *zone))
+{
+    struct name_list entries;
+    struct power_zone zone;
+
+    sysfile_list(&entries, ZONES);
+    for (size_t i = 0; i < entries.count; i++)
+        if (load_zone(&zone, entries.names[i]))
+            visit(&zone);
+    name_list_free(&entries);
+}
