@@ -43,6 +43,14 @@ static int read_all(FILE *file, const char *path, size_t limit, char **text)
     }
 }
 
+/* Else a file with these line ends would be one line, and all of it a comment if it starts so. */
+static void replace_lone_carriage_returns(char *text)
+{
+    for (char *next = strchr(text, '\r'); next; next = strchr(next + 1, '\r'))
+        if (next[1] != '\n')
+            *next = '\n';
+}
+
 int text_file_read(const char *path, size_t limit, char **text)
 {
     FILE *file = fopen(path, "re");
@@ -57,6 +65,8 @@ int text_file_read(const char *path, size_t limit, char **text)
     if (status != PAPI_OK) {
         free(*text);
         *text = NULL;
+        return status;
     }
-    return status;
+    replace_lone_carriage_returns(*text);
+    return PAPI_OK;
 }

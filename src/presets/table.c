@@ -266,6 +266,11 @@ static int load_text(struct loader *loader, const struct table_source *source, u
 
         if (status == PAPI_ENOMEM)
             return status;
+        /* Names are looked up one by one, and each include is a copy. */
+        if (loader->table->count > TABLE_MAX_ENTRIES)
+            return fail_with(PAPI_EINVAL,
+                             "%s has more than %d definitions, with those that it includes",
+                             source->name, TABLE_MAX_ENTRIES);
         if (status != PAPI_OK) {
             place.note = NOTE_IS_FOR_BAD_LINE;
             loader->complain(loader->context, place.file, place.line, error_text());

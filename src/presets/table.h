@@ -6,7 +6,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { TABLE_MAX_BYTES = 4 << 20, TABLE_MAX_LINE = 4096, TABLE_MAX_INCLUDE_DEPTH = 8 };
+enum {
+    TABLE_MAX_BYTES = 4 << 20,
+    TABLE_MAX_LINE = 4096,
+    TABLE_MAX_ENTRIES = 10000,
+    TABLE_MAX_INCLUDE_DEPTH = 8
+};
 
 /* The text of one table. Those in tables/ are built in, named as their files less the ending. */
 struct table_source {
