@@ -16,3 +16,6 @@ function(papillon_fuzzer name)
 endfunction()
 
 papillon_fuzzer(number_file)
+papillon_fuzzer(bit_field)
+papillon_fuzzer(formula)
+papillon_fuzzer(preset_table)

@@ -1,1 +1,2 @@
 papillon_test(sysfile SOURCES sysfile.c LINK internal PORTABLE)
+papillon_test(bit_field SOURCES bit_field.c LINK internal PORTABLE)

@@ -2,3 +2,5 @@ papillon_test(builtin_tables SOURCES builtin_tables.c loaded_tables.c LINK inter
 # libpfm4 is built with the PMUs of one architecture, so each build compares its own tables.
 papillon_test(table_codes SOURCES table_codes.c loaded_tables.c LINK internal PORTABLE
   GUEST cortex-a57)
+papillon_test(formula SOURCES formula.c LINK internal PORTABLE)
+papillon_test(table_format SOURCES table_format.c LINK internal PORTABLE)

@@ -1,0 +1,25 @@
+#include "fuzz.h"
+#include "papi.h"
+#include "presets/table.h"
+
+static void check_complaint(void *context, const char *file, unsigned line, const char *cause)
+{
+    (void)context;
+    if (*file == '\0' || line == 0 || *cause == '\0')
+        abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    char *text = fuzz_text(data, size);
+    const struct table_source source = {"fuzz", text};
+    struct preset_table *table;
+
+    table_matches(&source, "GenuineIntel-6-97-2/cpu_atom");
+    if (table_load(&source, check_complaint, NULL, &table) == PAPI_OK) {
+        table_check(table, check_complaint, NULL);
+        table_free(table);
+    }
+    free(text);
+    return 0;
+}
