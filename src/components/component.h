@@ -170,6 +170,8 @@ struct component {
     bool (*is_the_cpu)(void);
     /* Required of a component that can be at index 0. */
     int (*get_presets)(struct cpu_presets *presets);
+    /* Optional: whether the CPU goes by this name, which is none of its tables'. May be slow. */
+    bool (*is_cpu_named)(const char *name);
     /* Optional, asked of the other components when the CPU has no counters: what to do instead. */
     const char *(*offer_for_missing_pmu)(void);
 };

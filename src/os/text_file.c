@@ -70,3 +70,8 @@ int text_file_read(const char *path, size_t limit, char **text)
     replace_lone_carriage_returns(*text);
     return PAPI_OK;
 }
+
+size_t byte_order_mark_length(const char *text)
+{
+    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}

@@ -1,4 +1,6 @@
 target_sources(papillon_objects PRIVATE
+  derived_types.c
+  event_csv.c
   formula.c
   preset_list.c
   table.c

@@ -2,6 +2,7 @@
 #include "presets/table.h"
 
 #include "os/error.h"
+#include "os/text_file.h"
 #include "papi.h"
 
 #include <ctype.h>
@@ -47,11 +48,6 @@ const struct table_source *table_find_builtin(const char *name)
     return NULL;
 }
 
-static size_t byte_order_mark(const char *text)
-{
-    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-}
-
 static size_t trimmed_length(const char *text, size_t length)
 {
     while (length > 0 && isspace((unsigned char)text[length - 1]))
@@ -89,7 +85,7 @@ static bool pattern_matches(const char *pattern, size_t length, const char *iden
 
 bool table_matches(const struct table_source *source, const char *cpu_identity)
 {
-    for (const char *line = source->text + byte_order_mark(source->text); *line;) {
+    for (const char *line = source->text + byte_order_mark_length(source->text); *line;) {
         while (isblank((unsigned char)*line))
             line++;
 
@@ -248,7 +244,7 @@ static int load_text(struct loader *loader, const struct table_source *source, u
 
     struct place place = {.file = text->bytes, .depth = depth};
 
-    for (char *next = text->bytes + name_size + byte_order_mark(source->text); *next;) {
+    for (char *next = text->bytes + name_size + byte_order_mark_length(source->text); *next;) {
         char *line = next + strspn(next, blanks);
         char *end = strchrnul(line, '\n');
         const size_t line_length = trimmed_length(line, (size_t)(end - line));
@@ -296,6 +292,40 @@ int table_load(const struct table_source *source, table_complaint *complain, voi
     for (const struct table_text *text = loader.table->texts; text; text = text->next)
         loader.table->name = text->bytes; /* The first file loaded is the last of the list. */
     *table = loader.table;
+    return PAPI_OK;
+}
+
+int table_add_preset(struct preset_table *table, const struct table_entry *preset)
+{
+    const char *const parts[] = {preset->name + (strncasecmp(preset->name, "PAPI_", 5) ? 0 : 5),
+                                 preset->value, preset->file, preset->note ? preset->note : ""};
+    const char *copies[sizeof parts / sizeof *parts];
+    size_t size = 0;
+
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        size += strlen(parts[i]) + 1;
+
+    struct table_text *text = malloc(sizeof *text + size);
+    struct table_entry *entries =
+        text ? realloc(table->entries, (table->count + 1) * sizeof *entries) : NULL;
+
+    if (!entries) {
+        free(text);
+        return fail_no_memory();
+    }
+    text->next = table->texts;
+    table->texts = text;
+
+    char *end = text->bytes;
+
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        copies[i] = end;
+        end = stpcpy(end, parts[i]) + 1;
+    }
+    table->entries = entries;
+    entries[table->count++] =
+        (struct table_entry){ENTRY_PRESET, copies[0],   copies[1], preset->note ? copies[3] : NULL,
+                             copies[2],    preset->line};
     return PAPI_OK;
 }
 

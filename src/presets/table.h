@@ -58,6 +58,9 @@ int table_load(const struct table_source *source, table_complaint *complain, voi
                struct preset_table **table);
 void table_free(struct preset_table *table);
 
+/* Copies a preset into the table, in place of any of that name. Entries found before may move. */
+int table_add_preset(struct preset_table *table, const struct table_entry *preset);
+
 /* Interprets every line now and complains of those that would fail when used. */
 void table_check(const struct preset_table *table, table_complaint *complain, void *context);
 
@@ -67,6 +70,9 @@ const struct table_entry *table_find(const struct preset_table *table, enum entr
 
 /* A setting's value, or NULL. */
 const char *table_setting(const struct preset_table *table, const char *name);
+
+/* Whether the name is the table's or, for the same CPU, libpfm4's. */
+bool table_has_name(const struct preset_table *table, const char *name);
 
 /* What a `native` line says. */
 struct table_native {

@@ -29,6 +29,13 @@ const char *table_setting(const struct preset_table *table, const char *name)
     return entry ? entry->value : NULL;
 }
 
+bool table_has_name(const struct preset_table *table, const char *name)
+{
+    const char *other = table_setting(table, "libpfm");
+
+    return strcasecmp(table->name, name) == 0 || (other && strcasecmp(other, name) == 0);
+}
+
 static int parse_counters(const char *text, const char *end, uint64_t *counters)
 {
     const char *next = text;

@@ -1,8 +1,11 @@
 target_sources(papillon_objects PRIVATE
   backend_events.c
   core_types.c
+  csv_presets.c
   diagnosis.c
+  event_json.c
   facts.c
+  file_events.c
   generic_events.c
   group.c
   libpfm.c

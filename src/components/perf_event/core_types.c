@@ -1,6 +1,8 @@
 #include "components/perf_event/core_types.h"
 
+#include "components/perf_event/csv_presets.h"
 #include "components/perf_event/diagnosis.h"
+#include "components/perf_event/file_events.h"
 #include "os/error.h"
 #include "os/kernel.h"
 #include "os/sysfile.h"
@@ -200,8 +202,12 @@ int core_types_find(void)
         if (status == PAPI_OK)
             status = load_table(core);
         if (status == PAPI_OK)
+            status = csv_presets_load(core);
+        if (status == PAPI_OK)
             status = open_backend(core);
     }
+    if (status == PAPI_OK)
+        status = file_events_load();
     if (status != PAPI_OK)
         core_types_release();
     return status;
@@ -223,6 +229,8 @@ int core_types_assume(const struct table_source *source)
         core->is_arm = strncasecmp(core->identity, "arm", 3) == 0;
         status = open_backend(core);
     }
+    if (status == PAPI_OK)
+        status = file_events_load();
     if (status != PAPI_OK)
         core_types_release();
     return status;
@@ -230,6 +238,7 @@ int core_types_assume(const struct table_source *source)
 
 void core_types_release(void)
 {
+    file_events_release();
     for (size_t i = 0; i < machine.count; i++) {
         backend_close(machine.types[i].backend);
         table_free(machine.types[i].table);

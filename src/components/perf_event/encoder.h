@@ -30,6 +30,7 @@ extern const struct encoder table_encoder;
 extern const struct encoder backend_encoder;
 extern const struct encoder generic_encoder;
 extern const struct encoder sysfs_encoder;
+extern const struct encoder file_encoder;
 extern const struct encoder libpfm_encoder;
 
 #endif

@@ -100,6 +100,18 @@ int libpfm_visit_pmus(enum libpfm_pmu_kind kind, libpfm_pmu_visitor *visit, void
     return status;
 }
 
+static int stop_at_name(void *name, const char *pmu, int first_event)
+{
+    (void)first_event;
+    return strcasecmp(pmu, name) == 0 ? PAPI_ECNFLCT : PAPI_OK;
+}
+
+bool libpfm_has_core(const char *name)
+{
+    return !core_types()->is_assumed &&
+           libpfm_visit_pmus(LIBPFM_CORE, stop_at_name, (void *)name) != PAPI_OK;
+}
+
 int libpfm_list_events(int first_event, const char *prefix, list_visitor *visit, void *context)
 {
     char name[PAPI_HUGE_STR_LEN];

@@ -15,6 +15,9 @@ typedef int libpfm_pmu_visitor(void *context, const char *pmu, int first_event);
 /* Visits the PMUs of one kind that libpfm4 has detected; for an assumed CPU, all that it knows. */
 int libpfm_visit_pmus(enum libpfm_pmu_kind kind, libpfm_pmu_visitor *visit, void *context);
 
+/* Whether libpfm4 has detected a core PMU of that name. */
+bool libpfm_has_core(const char *name);
+
 /* Lists one PMU's events and their masks, each name after `prefix`. */
 int libpfm_list_events(int first_event, const char *prefix, list_visitor *visit, void *context);
 

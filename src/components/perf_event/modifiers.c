@@ -75,3 +75,14 @@ int take_modifiers(char *name, struct perf_native *native)
                          name);
     return PAPI_OK;
 }
+
+const char *filter_field(const char *modifier)
+{
+    static const char *const fields[][2] = {
+        {"c", "cmask"}, {"e", "edge"}, {"i", "inv"}, {"t", "any"}};
+
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
+        if (strcmp(modifier, fields[i][0]) == 0 || strcmp(modifier, fields[i][1]) == 0)
+            return fields[i][1];
+    return NULL;
+}

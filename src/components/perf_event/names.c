@@ -13,7 +13,8 @@
 
 /* libpfm4 comes last, since it is slow to start. */
 static const struct encoder *const encoders[] = {
-    &table_encoder, &backend_encoder, &generic_encoder, &sysfs_encoder, &libpfm_encoder,
+    &table_encoder, &backend_encoder, &generic_encoder,
+    &sysfs_encoder, &file_encoder,    &libpfm_encoder,
 };
 
 enum { ENCODER_COUNT = sizeof encoders / sizeof encoders[0] };

@@ -2,6 +2,7 @@
 #include "components/perf_event/diagnosis.h"
 #include "components/perf_event/facts.h"
 #include "components/perf_event/group.h"
+#include "components/perf_event/libpfm.h"
 #include "components/perf_event/native.h"
 #include "os/sysfile.h"
 #include "papi.h"
@@ -58,4 +59,5 @@ const struct component perf_event_component = {
     .read = perf_group_read,
     .read_timed = perf_group_read_timed,
     .get_presets = get_presets,
+    .is_cpu_named = libpfm_has_core,
 };

@@ -1,5 +1,6 @@
 /* The native events that the CPU's preset table carries. */
 #include "components/perf_event/encoder.h"
+#include "components/perf_event/modifiers.h"
 #include "os/error.h"
 #include "os/kernel.h"
 #include "papi.h"
@@ -10,18 +11,10 @@
 
 static const char *find_modifier(void *table, const char *name)
 {
-    /* libpfm4's letters for the kernel's field names. */
-    static const char *const fields[][2] = {
-        {"c", "cmask"}, {"e", "edge"}, {"i", "inv"}, {"t", "any"}};
+    const char *field = filter_field(name);
+    const struct table_entry *format = field ? table_find(table, ENTRY_FORMAT, field) : NULL;
 
-    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
-        if (strcmp(name, fields[i][0]) == 0 || strcmp(name, fields[i][1]) == 0) {
-            const struct table_entry *format = table_find(table, ENTRY_FORMAT, fields[i][1]);
-
-            return format ? format->value : NULL;
-        }
-    }
-    return NULL;
+    return format ? format->value : NULL;
 }
 
 static int encode(const struct core_type *core, const struct table_entry *entry,

@@ -1,0 +1,37 @@
+#include "components/perf_event/csv_presets.h"
+
+#include "components/perf_event/libpfm.h"
+#include "os/error.h"
+#include "papi.h"
+#include "presets/event_csv.h"
+
+#include <stdlib.h>
+
+static bool is_this_cpu(void *context, const char *name)
+{
+    const struct core_type *core = context;
+
+    /* libpfm4 doesn't say which of a hybrid CPU's cores a name is for. */
+    return table_has_name(core->table, name) || (core_types()->count == 1 && libpfm_has_core(name));
+}
+
+static int define(void *context, const struct csv_definition *definition)
+{
+    const struct core_type *core = context;
+    const struct table_entry preset = {ENTRY_PRESET,     definition->name, definition->formula,
+                                       definition->note, definition->file, definition->line};
+
+    return table_add_preset(core->table, &preset);
+}
+
+int csv_presets_load(struct core_type *core)
+{
+    const char *path = secure_getenv("PAPI_CSV_EVENT_FILE");
+    const struct csv_reader reader = {is_this_cpu, define, table_warn, core};
+    const int status = path && *path ? event_csv_load(path, &reader) : PAPI_OK;
+
+    if (status == PAPI_OK || status == PAPI_ENOMEM || status == PAPI_ECOUNT)
+        return status;
+    warn_user("PAPI_CSV_EVENT_FILE: %s", error_text());
+    return PAPI_OK;
+}

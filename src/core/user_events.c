@@ -1,0 +1,54 @@
+#include "core/user_events.h"
+
+#include "core/catalog.h"
+#include "core/components.h"
+#include "core/library.h"
+#include "os/error.h"
+#include "papi.h"
+#include "presets/event_csv.h"
+
+#include <stdlib.h>
+
+static bool is_this_cpu(void *context, const char *name)
+{
+    const struct component *cpu = component_at(0);
+    struct cpu_presets presets = {0};
+
+    (void)context;
+    if (component_start(0) != PAPI_OK || cpu->get_presets(&presets) != PAPI_OK)
+        return false;
+    for (size_t i = 0; i < presets.core_type_count; i++)
+        if (table_has_name(presets.tables[i], name))
+            return true;
+    return cpu->is_cpu_named && cpu->is_cpu_named(name);
+}
+
+static int define(void *context, const struct csv_definition *definition)
+{
+    (void)context;
+    return catalog_define(definition->name, definition->formula, definition->short_description,
+                          definition->description, definition->note);
+}
+
+int user_events_load(const char *path)
+{
+    static const struct csv_reader reader = {is_this_cpu, define, table_warn, NULL};
+
+    library_lock();
+
+    const int status = event_csv_load(path, &reader);
+
+    library_unlock();
+    return status;
+}
+
+int user_events_load_from_environment(void)
+{
+    const char *path = secure_getenv("PAPI_USER_EVENTS_FILE");
+    const int status = path && *path ? user_events_load(path) : PAPI_OK;
+
+    if (status == PAPI_OK || status == PAPI_ENOMEM)
+        return status;
+    warn_user("PAPI_USER_EVENTS_FILE: %s", error_text());
+    return PAPI_OK;
+}
