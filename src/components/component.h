@@ -108,7 +108,8 @@ struct component_facts {
     int counter_count;     /* How many scarce events fit at once; 0 if there is no such limit. */
     int available_domains; /* PAPI_DOM_* bits; 0 if domains mean nothing here. */
     bool user_reads;       /* Reads make no system call. */
-    const char *user_reads_hint; /* Why they do, and the remedy. */
+    const char *user_reads_hint;  /* Why they do, and the remedy. */
+    const char *kernel_mode_hint; /* The remedy, if kernel mode is not among the domains. */
     const char *pmu_names[COMPONENT_MAX_PMUS];
 };
 

@@ -10,13 +10,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define COMPONENT(name) SLOT_OF_##name,
-enum {
-#include "components/list.h"
-    SLOT_COUNT
-};
-#undef COMPONENT
-
 _Static_assert(COMPONENT_MAX_PMUS <= PAPI_PMU_MAX, "every PMU's name has a place");
 
 /* Filled once in a generation: other threads may be reading it. */
@@ -24,7 +17,7 @@ static struct slot {
     PAPI_component_info_t info;
     unsigned generation;
     bool is_complete;
-} slots[SLOT_COUNT];
+} slots[COMPONENT_COUNT];
 
 static void describe_names(int index, PAPI_component_info_t *info)
 {
@@ -110,11 +103,8 @@ static bool describe(int index, PAPI_component_info_t *info)
 
 const PAPI_component_info_t *component_info(int index)
 {
-    if (!component_at(index)) {
-        error_set(PAPI_ENOCMP, "there is no component %d; the last is %d", index,
-                  components_count() - 1);
+    if (component_check_index(index) != PAPI_OK)
         return NULL;
-    }
 
     struct slot *slot = &slots[index];
 

@@ -4,7 +4,17 @@
 
 #include "components/component.h"
 
+#define COMPONENT(name) COMPONENT_ID_##name,
+enum {
+#include "components/list.h"
+    COMPONENT_COUNT
+};
+#undef COMPONENT
+
 int components_count(void);
+
+/* PAPI_OK, or PAPI_ENOCMP with its sentence. */
+int component_check_index(int index);
 
 /* NULL if the index is out of range. */
 const struct component *component_at(int index);
@@ -24,6 +34,13 @@ void component_get_facts(int index, struct component_facts *facts);
 /* Only before init. */
 int component_disable(int index);
 
-void components_release(void);
+/* Disables those that PAPI_DISABLE_COMPONENTS names. */
+void components_apply_environment(void);
+
+/* Gives the sentence of a refused hardware event the other components' ways out, if the cause is
+ * that the CPU has no counters. */
+void components_offer_alternatives(void);
+
+void components_release(bool in_forked_child);
 
 #endif

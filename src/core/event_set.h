@@ -3,28 +3,33 @@
 #define PAPILLON_CORE_EVENT_SET_H
 
 #include "core/catalog.h"
+#include "core/set_options.h"
 #include "papix.h"
 
 enum { SET_MAX_EVENTS = 384 };
 
 struct event_set;
 
-struct set_options {
-    struct counter_target target; /* For TARGET_THREAD the core fills in the task. */
-    bool multiplexed;
-    bool yields; /* Lets itself be time-shared rather than keep another set from starting. */
-};
-
 /* A set with no handle, for the library's own use. It counts the thread that adds its first event,
  * and goes at shutdown or in a forked child (see library_generation()) if not before. */
 int event_set_create(struct event_set **set);
 void event_set_destroy(struct event_set *set);
+
+/* A set for the program: see handles.h. */
+int event_set_create_with_handle(int *handle);
 
 int event_set_add(struct event_set *set, const struct event *event);
 int event_set_remove(struct event_set *set, const struct event *event);
 int event_set_cleanup(struct event_set *set);
 size_t event_set_size(const struct event_set *set);
 const struct event *event_set_member(const struct event_set *set, size_t index);
+
+/* The bits of PAPI_state. */
+int event_set_state(const struct event_set *set);
+
+/* Of the first event, or the one assigned; -1 if there is none yet. */
+int event_set_component(const struct event_set *set);
+int event_set_assign(struct event_set *set, int component);
 
 /* New options apply to the events that are already in the set. */
 struct set_options event_set_options(const struct event_set *set);
@@ -49,8 +54,7 @@ int event_set_snapshot(struct event_set *set, uint64_t *snapshot);
 bool event_set_between(const struct event_set *set, const uint64_t *before, const uint64_t *after,
                        long long *values, PAPIX_quality_t *quality);
 
-/* Whether the event, alone in a default set, can be added and started. The answer is remembered
- * unless the failure may pass. */
+/* Whether the event, alone in a default set, can be added and started. A yes is remembered. */
 int event_check_countable(const struct event *event);
 
 #endif

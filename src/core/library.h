@@ -18,9 +18,16 @@ void library_add_level(int level);
 /* Grows at each shutdown and in each forked child: sets and events of an older one are gone. */
 unsigned library_generation(void);
 
-/* Recursive, and held across fork. Never taken by a read. */
+/* Recursive, and held across fork. A thread never takes it to read its own sets. */
 void library_lock(void);
 void library_unlock(void);
+bool library_is_locked_here(void);
+
+static inline int library_unlock_with(int status)
+{
+    library_unlock();
+    return status;
+}
 
 /* Lets a module that keeps state drop it. The node is static; adding it again does nothing. */
 struct library_hook {

@@ -7,8 +7,10 @@
 #include <errno.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <time.h>
+#include <ucontext.h>
 
 enum { BUCKETS = 256, KEY_UNUSED = -1 };
 
@@ -163,11 +165,9 @@ int signal_on_overflow(int descriptor, pid_t thread, struct signal_listener list
     return *source ? PAPI_OK : fail_no_memory();
 }
 
-int signal_on_timer(pthread_t thread, pid_t thread_id, long interval_ns,
-                    struct signal_listener listener, struct signal_source **source)
+int signal_on_timer(pthread_t thread, pid_t thread_id, struct signal_listener listener,
+                    struct signal_source **source)
 {
-    const struct timespec interval = {interval_ns / 1000000000, interval_ns % 1000000000};
-    const struct itimerspec schedule = {interval, interval};
     const int key = first_timer_key - (int)(timers_made++ % timer_key_count);
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
                              .sigev_signo = OVERFLOW_SIGNAL,
@@ -188,9 +188,41 @@ int signal_on_timer(pthread_t thread, pid_t thread_id, long interval_ns,
                          "pending signals (ulimit -i)",
                          errno_text(cause));
     }
-    timer_settime(made->timer, 0, &schedule, NULL);
     *source = made;
     return PAPI_OK;
+}
+
+void signal_timer_set(const struct signal_source *source, long interval_ns)
+{
+    const struct timespec interval = {interval_ns / 1000000000, interval_ns % 1000000000};
+    const struct itimerspec schedule = {interval, interval};
+
+    timer_settime(source->timer, 0, &schedule, NULL);
+}
+
+void *signal_context_address(const void *context)
+{
+    const mcontext_t *machine = &((const ucontext_t *)context)->uc_mcontext;
+#if defined(__x86_64__)
+    const uintptr_t address = (uintptr_t)machine->gregs[REG_RIP];
+#elif defined(__i386__)
+    const uintptr_t address = (uintptr_t)machine->gregs[REG_EIP];
+#elif defined(__aarch64__) || defined(__mips__)
+    const uintptr_t address = (uintptr_t)machine->pc;
+#elif defined(__powerpc64__)
+    const uintptr_t address = machine->gp_regs[32]; /* PT_NIP */
+#elif defined(__s390x__)
+    const uintptr_t address = machine->psw.addr;
+#elif defined(__sparc__)
+    const uintptr_t address = machine->mc_gregs[MC_PC];
+#elif defined(__riscv)
+    const uintptr_t address = machine->__gregs[REG_PC];
+#else
+    const uintptr_t address = 0;
+
+    (void)machine;
+#endif
+    return (void *)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
 void signal_source_close(struct signal_source *source, bool in_forked_child)

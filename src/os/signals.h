@@ -25,8 +25,14 @@ int signal_on_overflow(int descriptor, pid_t thread, struct signal_listener list
                        struct signal_source **source);
 
 /* Listens for a timer that ticks with the CPU time of a thread, and is sent to it. */
-int signal_on_timer(pthread_t thread, pid_t thread_id, long interval_ns,
-                    struct signal_listener listener, struct signal_source **source);
+int signal_on_timer(pthread_t thread, pid_t thread_id, struct signal_listener listener,
+                    struct signal_source **source);
+
+/* A timer starts with an interval of 0, which means stopped. */
+void signal_timer_set(const struct signal_source *source, long interval_ns);
+
+/* The address of the interrupted instruction, from a ucontext_t. */
+void *signal_context_address(const void *context);
 
 /* Once it returns the listener is not running in another thread, and never will be. */
 void signal_source_close(struct signal_source *source, bool in_forked_child);

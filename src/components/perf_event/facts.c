@@ -103,6 +103,8 @@ void perf_get_facts(struct component_facts *facts)
     facts->counter_count = machine->has_pmu ? count_counters() : 0;
     facts->available_domains =
         PAPI_DOM_USER | PAPI_DOM_SUPERVISOR | (kernel_mode_is_permitted() ? PAPI_DOM_KERNEL : 0);
+    facts->kernel_mode_hint =
+        "lower perf_event_paranoid (sysctl kernel.perf_event_paranoid=1) or get CAP_PERFMON";
     facts->user_reads_hint = why_reads_are_slow();
     facts->user_reads = facts->user_reads_hint == NULL;
     facts->pmu_names[names++] = "perf";

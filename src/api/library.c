@@ -1,0 +1,36 @@
+#include "core/library.h"
+
+#include "core/defaults.h"
+#include "os/error.h"
+
+#include <papix.h>
+
+int PAPI_library_init(int version)
+{
+    if (version != (int)PAPI_VER_CURRENT)
+        return fail_with(PAPI_EINVAL,
+                         "the program asks for PAPI %d.%d (%#x), but this library is %d.%d; pass "
+                         "PAPI_VER_CURRENT, and link the library that goes with your papi.h",
+                         PAPI_VERSION_MAJOR(version), PAPI_VERSION_MINOR(version),
+                         (unsigned)version, PAPI_VERSION_MAJOR(PAPI_VERSION),
+                         PAPI_VERSION_MINOR(PAPI_VERSION));
+
+    const int status = library_init();
+
+    return status == PAPI_OK ? version : reported(status);
+}
+
+int PAPI_is_initialized(void)
+{
+    return library_level();
+}
+
+void PAPI_shutdown(void)
+{
+    library_shutdown();
+}
+
+const char *PAPIX_last_error(void)
+{
+    return error_text();
+}

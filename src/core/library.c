@@ -1,0 +1,143 @@
+#include "core/library.h"
+
+#include "core/catalog.h"
+#include "core/components.h"
+#include "core/defaults.h"
+#include "core/ownership.h"
+#include "core/threads.h"
+#include "core/user_events.h"
+#include "os/error.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+/* Raised before the mutex is taken, so that a signal handler never waits for its own thread. */
+static _Thread_local volatile sig_atomic_t lock_depth;
+static int holder_cancel_state;
+
+static atomic_int level;
+static atomic_uint generation = 1;
+static struct library_hook *hooks;
+
+void library_lock(void)
+{
+    int cancel_state;
+
+    if (lock_depth++ != 0)
+        return;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    pthread_mutex_lock(&mutex);
+    holder_cancel_state = cancel_state;
+}
+
+void library_unlock(void)
+{
+    if (lock_depth == 1) {
+        int cancel_state = holder_cancel_state;
+
+        pthread_mutex_unlock(&mutex);
+        pthread_setcancelstate(cancel_state, &cancel_state);
+    }
+    lock_depth--;
+}
+
+bool library_is_locked_here(void)
+{
+    return lock_depth != 0;
+}
+
+void library_add_hook(struct library_hook *hook)
+{
+    library_lock();
+    if (!hook->is_added) {
+        hook->is_added = true;
+        hook->next = hooks;
+        hooks = hook;
+    }
+    library_unlock();
+}
+
+static void release(bool in_forked_child)
+{
+    while (hooks) {
+        struct library_hook *hook = hooks;
+
+        hooks = hook->next;
+        hook->is_added = false;
+        hook->release(in_forked_child);
+    }
+    sets_release(in_forked_child);
+    threads_release(in_forked_child);
+    catalog_release(in_forked_child);
+    components_release(in_forked_child);
+    generation++;
+}
+
+static void after_fork_in_child(void)
+{
+    if (level != PAPI_NOT_INITED)
+        release(true);
+    library_unlock();
+}
+
+static int start_up(void)
+{
+    static bool watches_forks;
+    struct thread *thread;
+
+    if (!watches_forks && pthread_atfork(library_lock, library_unlock, after_fork_in_child) != 0)
+        return fail_no_memory();
+    watches_forks = true;
+
+    int status = thread_current(&thread);
+
+    if (status != PAPI_OK)
+        return status;
+    defaults_load();
+    components_apply_environment();
+    level = PAPI_LOW_LEVEL_INITED;
+    status = user_events_load_from_environment();
+    if (status != PAPI_OK)
+        library_shutdown();
+    return status;
+}
+
+int library_init(void)
+{
+    library_lock();
+    return library_unlock_with(level == PAPI_NOT_INITED ? start_up() : PAPI_OK);
+}
+
+void library_shutdown(void)
+{
+    library_lock();
+    if (level != PAPI_NOT_INITED) {
+        release(false);
+        level = PAPI_NOT_INITED;
+    }
+    library_unlock();
+}
+
+int library_require_init(void)
+{
+    if (level == PAPI_NOT_INITED)
+        return fail_with(PAPI_ENOINIT, "the library is not initialised; call "
+                                       "PAPI_library_init(PAPI_VER_CURRENT) first");
+    return PAPI_OK;
+}
+
+int library_level(void)
+{
+    return level;
+}
+
+void library_add_level(int added)
+{
+    atomic_fetch_or(&level, added);
+}
+
+unsigned library_generation(void)
+{
+    return generation;
+}
