@@ -4,3 +4,7 @@ papillon_test(table_codes SOURCES table_codes.c loaded_tables.c LINK internal PO
   GUEST cortex-a57)
 papillon_test(formula SOURCES formula.c LINK internal PORTABLE)
 papillon_test(table_format SOURCES table_format.c LINK internal PORTABLE)
+
+papillon_test(cpu_page SOURCES cpu_page.c loaded_tables.c LINK internal
+  ARGS "${PROJECT_SOURCE_DIR}")
+add_custom_target(cpu_page COMMAND test_cpu_page "${PROJECT_SOURCE_DIR}" --write)

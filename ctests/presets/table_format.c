@@ -219,7 +219,7 @@ TEST(a_bad_line_is_named_and_the_others_load)
     }
 }
 
-TEST(an_include_gives_all_but_title_and_match_and_later_lines_win)
+TEST(an_include_gives_all_but_the_head_and_later_lines_win)
 {
     static const char text[] = "include SKX\n"
                                "native INSTRUCTION_RETIRED event=0x12\n"
@@ -229,6 +229,7 @@ TEST(an_include_gives_all_but_title_and_match_and_later_lines_win)
 
     assert_equal(complaints.count, 0);
     assert_null(table_setting(table, "title"));
+    assert_null(table_setting(table, "checked"));
     assert_null(table_setting(table, "match"));
     assert_false(matches(text, "GenuineIntel-6-55-4"));
     assert_int_equal(encode(table, "INSTRUCTION_RETIRED").config[0], 0x12);
@@ -308,7 +309,7 @@ int main(void)
         cmocka_unit_test(a_table_as_people_type_it_says_the_same),
         cmocka_unit_test(lines_are_numbered_alike_with_any_line_end),
         cmocka_unit_test(a_bad_line_is_named_and_the_others_load),
-        cmocka_unit_test(an_include_gives_all_but_title_and_match_and_later_lines_win),
+        cmocka_unit_test(an_include_gives_all_but_the_head_and_later_lines_win),
         cmocka_unit_test(the_limits_are_where_the_manual_says),
         cmocka_unit_test(damage_to_one_line_never_goes_further),
     };

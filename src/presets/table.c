@@ -153,7 +153,7 @@ static int load_setting(struct loader *loader, struct place *place, char *word, 
 {
     static const char *const settings[] = {"title",    "match",  "checked",
                                            "counters", "libpfm", "backend"};
-    const size_t not_inherited = 2;
+    const size_t not_inherited = 3;
 
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
         if (strcasecmp(word, settings[i]) != 0)
