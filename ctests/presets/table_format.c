@@ -126,7 +126,7 @@ TEST(a_clean_table_loads)
 /* The sample in another case, with more blanks, blank lines, other line ends and a BOM. */
 static void retype(struct random *random, char *text)
 {
-    static const char *const blanks[] = {" ", "\t", "  ", " \t "};
+    static const char *const blanks[] = {" ", "\t", "  ", " \t ", "\xc2\xa0"};
     static const char *const line_ends[] = {"\n",     "\r\n", " \r\n\r\n", "\n \t",
                                             "\n#x\n", "\r",   "\t\r "};
     char *end = stpcpy(text, random_one_in(random, 2) ? "\xef\xbb\xbf" : "");

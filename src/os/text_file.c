@@ -43,12 +43,23 @@ static int read_all(FILE *file, const char *path, size_t limit, char **text)
     }
 }
 
-/* Else a file with these line ends would be one line, and all of it a comment if it starts so. */
-static void replace_lone_carriage_returns(char *text)
+/* Makes line ends of lone carriage returns, and blanks of the no-break spaces that come with text
+ * pasted from a web page. An editor shows neither as anything else. */
+static void replace_lookalikes(char *text)
 {
-    for (char *next = strchr(text, '\r'); next; next = strchr(next + 1, '\r'))
-        if (next[1] != '\n')
-            *next = '\n';
+    char *end = text;
+
+    for (const char *next = text; *next; next++) {
+        if (next[0] == '\xc2' && next[1] == '\xa0') {
+            *end++ = ' ';
+            next++;
+        } else if (next[0] == '\r' && next[1] != '\n') {
+            *end++ = '\n';
+        } else {
+            *end++ = *next;
+        }
+    }
+    *end = '\0';
 }
 
 int text_file_read(const char *path, size_t limit, char **text)
@@ -67,7 +78,7 @@ int text_file_read(const char *path, size_t limit, char **text)
         *text = NULL;
         return status;
     }
-    replace_lone_carriage_returns(*text);
+    replace_lookalikes(*text);
     return PAPI_OK;
 }
 
