@@ -22,9 +22,9 @@ static const char *source_folder;
 static const char introduction[] =
     "<!-- Made from the preset tables by: cmake --build build --target cpu_page -->\n"
     "# CPUs\n\n"
-    "The presets that each CPU's table defines. `papi_avail --cpu NAME -d` shows their formulas, "
-    "where\na count is known to be off, and why a preset is left out. For a CPU that is not here, "
-    "see\n[Adding a CPU](adding-a-cpu.md).\n\n"
+    "The presets that each CPU's table defines. `papi_avail --cpu NAME -d` shows their formulas\n"
+    "and where a count is known to be off. A preset that no event would truly count is left out.\n"
+    "For a CPU that is not here, see [Adding a CPU](adding-a-cpu.md).\n\n"
     "| Checked | Meaning |\n| --- | --- |\n"
     "| hardware | Counts were compared with known answers on that CPU |\n"
     "| emulation | It counted in QEMU, which models cycles and instructions and little else |\n"

@@ -122,6 +122,7 @@ struct cpu_presets {
     bool is_out_of_reach[COMPONENT_MAX_CORE_TYPES];
     const char *partial_modifier; /* Put after the native names of such a preset. */
     const char *no_counters;      /* Why no preset can be counted at all, or NULL. */
+    const char *unknown_cpu;      /* Says that no table matches the CPU, or NULL if one does. */
 };
 
 struct component {

@@ -142,13 +142,19 @@ static int get_cpu_presets(struct cpu_presets *cpu)
 static int refuse_undefined(const char *name, const struct cpu_presets *cpu, size_t type)
 {
     const char *title = table_setting(cpu->tables[type], "title");
+    const char *reason =
+        table_why_withdrawn(cpu->tables[type], name + (has_preset_prefix(name) ? 5 : 0));
 
     if (cpu->no_counters)
         return fail_with(PAPI_ENOEVNT, "%s can't be counted: %s", name, cpu->no_counters);
-    return fail_with(PAPI_ENOEVNT,
-                     "this CPU (%s) has no event for %s; papi_avail -a lists the presets that "
-                     "it has",
-                     title ? title : cpu->tables[type]->name, name);
+    if (cpu->unknown_cpu)
+        return fail_with(PAPI_ENOEVNT, "%s is not defined: %s", name, cpu->unknown_cpu);
+    return fail_with(
+        PAPI_ENOEVNT,
+        "this CPU (%s) has no event for %s%s%s%s; papi_avail -a lists the presets that "
+        "it has",
+        title ? title : cpu->tables[type]->name, name, reason ? " (" : "", reason ? reason : "",
+        reason ? ")" : "");
 }
 
 /* The sum over the core types. */

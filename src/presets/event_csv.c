@@ -202,7 +202,7 @@ int event_csv_parse(const char *file, char *text, const struct csv_reader *reade
     if (sections.first_line != 0 && !sections.has_matched)
         reader->complain(reader->context, file, sections.first_line,
                          "no CPU line names this machine's CPU, so every section is skipped; "
-                         "papi_component_avail shows its name");
+                         "papi_avail shows its name as \"Preset table\"");
     return PAPI_OK;
 }
 

@@ -68,6 +68,9 @@ void table_check(const struct preset_table *table, table_complaint *complain, vo
 const struct table_entry *table_find(const struct preset_table *table, enum entry_kind kind,
                                      const char *name);
 
+/* The note below a preset's "= none" line, or NULL. */
+const char *table_why_withdrawn(const struct preset_table *table, const char *name);
+
 /* A setting's value, or NULL. */
 const char *table_setting(const struct preset_table *table, const char *name);
 

@@ -10,16 +10,36 @@
 
 enum { FIXED_COUNTER_BASE = 32 };
 
-const struct table_entry *table_find(const struct preset_table *table, enum entry_kind kind,
-                                     const char *name)
+static const struct table_entry *find_last(const struct preset_table *table, enum entry_kind kind,
+                                           const char *name)
 {
     for (size_t i = table->count; i-- > 0;) {
         const struct table_entry *entry = &table->entries[i];
 
         if (entry->kind == kind && strcasecmp(entry->name, name) == 0)
-            return kind == ENTRY_PRESET && strcasecmp(entry->value, "none") == 0 ? NULL : entry;
+            return entry;
     }
     return NULL;
+}
+
+static bool is_withdrawal(const struct table_entry *entry)
+{
+    return entry && entry->kind == ENTRY_PRESET && strcasecmp(entry->value, "none") == 0;
+}
+
+const struct table_entry *table_find(const struct preset_table *table, enum entry_kind kind,
+                                     const char *name)
+{
+    const struct table_entry *entry = find_last(table, kind, name);
+
+    return is_withdrawal(entry) ? NULL : entry;
+}
+
+const char *table_why_withdrawn(const struct preset_table *table, const char *name)
+{
+    const struct table_entry *entry = find_last(table, ENTRY_PRESET, name);
+
+    return is_withdrawal(entry) ? entry->note : NULL;
 }
 
 const char *table_setting(const struct preset_table *table, const char *name)

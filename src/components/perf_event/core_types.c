@@ -173,8 +173,13 @@ static int load_table(struct core_type *core)
     for (size_t i = 0; i < builtin_table_count && !source; i++)
         if (table_matches(&builtin_tables[i], core->identity))
             source = &builtin_tables[i];
-    if (!source)
+    if (!source) {
         source = table_find_builtin(core->is_arm ? "armv8" : "generic");
+        snprintf(machine.unknown_cpu, sizeof machine.unknown_cpu,
+                 "no preset table matches this CPU (%s), so it has only generic presets; "
+                 "PAPILLON_PRESETS_FILE can add others",
+                 core->identity);
+    }
     return table_load(source, table_warn, NULL, &core->table);
 }
 

@@ -24,6 +24,7 @@ struct core_types {
     size_t count;
     bool has_pmu;    /* False where the kernel drives no hardware counters. */
     bool is_assumed; /* It is a table, not this machine, so the kernel says nothing about it. */
+    char unknown_cpu[2 * CPU_IDENTITY_SIZE]; /* As in struct cpu_presets; "" if none is unknown. */
     struct core_type types[COMPONENT_MAX_CORE_TYPES];
 };
 

@@ -32,6 +32,7 @@ static int get_presets(struct cpu_presets *presets)
     presets->core_type_count = machine->count;
     presets->partial_modifier = ":" PARTIAL_MODIFIER;
     presets->no_counters = machine->has_pmu ? NULL : no_driver ? no_driver : no_pmu_sentence;
+    presets->unknown_cpu = *machine->unknown_cpu ? machine->unknown_cpu : NULL;
     for (size_t i = 0; i < machine->count; i++) {
         presets->tables[i] = machine->types[i].table;
         presets->prefixes[i] = machine->types[i].prefix;

@@ -2,6 +2,7 @@
 
 #include "core/components.h"
 #include "os/error.h"
+#include "presets/table.h"
 #include "utils/shared/program.h"
 
 #include <stdio.h>
@@ -83,6 +84,18 @@ static void print_hardware(const PAPI_hw_info_t *hardware)
         printf(LABEL "%s\n", "VM Vendor", hardware->virtual_vendor_string);
 }
 
+static void print_tables(void)
+{
+    struct cpu_presets presets = {0};
+
+    if (component_start(0) != PAPI_OK || component_at(0)->get_presets(&presets) != PAPI_OK)
+        return;
+    for (size_t i = 0; i < presets.core_type_count; i++)
+        printf(LABEL "%s\n", "Preset table", presets.tables[i]->name);
+    if (presets.unknown_cpu)
+        printf(LABEL "%s\n", "About the presets", presets.unknown_cpu);
+}
+
 void header_print(const char *title)
 {
     const PAPI_hw_info_t *hardware = require_hardware_info();
@@ -96,6 +109,7 @@ void header_print(const char *title)
     printf(LABEL "%s\n", "Operating system", operating_system());
     print_hardware(hardware);
     printf(LABEL "%s (%s)\n", "Source of presets", cpu->name, cpu->description);
+    print_tables();
     printf(LABEL "%d\n", "Number Hardware Counters", cpu->num_cntrs);
     printf(LABEL "%d\n", "Max Multiplex Counters", cpu->num_mpx_cntrs);
     printf(LABEL "%s\n", "Fast counter read (rdpmc)", cpu->fast_counter_read ? "yes" : "no");
