@@ -14,3 +14,4 @@ add_library(papillon_utils STATIC
 target_link_libraries(papillon_utils PUBLIC papillon_internal)
 
 papillon_program(papi_version papi_version.c)
+add_subdirectory(validate)
