@@ -171,7 +171,7 @@ void threads_release(bool in_forked_child)
     TAILQ_INIT(&all_threads);
     current = NULL;
     if (!in_forked_child)
-        id_function = NULL;
+        id_function = (thread_id_function *)NULL;
     for (int i = 0; i < PAPI_NUM_LOCK && in_forked_child; i++)
         memcpy(&program_locks[i], &unlocked, sizeof unlocked); /* Its holder may be gone. */
 }

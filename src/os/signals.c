@@ -23,7 +23,7 @@ struct signal_source {
     timer_t timer;
 };
 
-static struct signal_source *_Atomic buckets[BUCKETS];
+static struct signal_source *_Atomic buckets[BUCKETS + 1];
 static size_t sources_in_use;
 static struct sigaction program_action;
 
@@ -57,9 +57,15 @@ static void pass_to_program(siginfo_t *info, void *context)
         program_action.sa_handler(info->si_signo);
 }
 
+/* Timers share a bucket: their keys never repeat, so they would find no unused source to take. */
+static struct signal_source *_Atomic *bucket_of(int key)
+{
+    return &buckets[key < 0 ? BUCKETS : key % BUCKETS];
+}
+
 static struct signal_source *find_source(int bucket_key, int key)
 {
-    struct signal_source *source = atomic_load(&buckets[(unsigned)bucket_key % BUCKETS]);
+    struct signal_source *source = atomic_load(bucket_of(bucket_key));
 
     while (source && atomic_load(&source->key) != key)
         source = source->next;
@@ -118,7 +124,7 @@ static struct signal_source *add_source(int key, struct signal_listener listener
     struct sigaction current;
 
     if (!source) {
-        struct signal_source *_Atomic *bucket = &buckets[(unsigned)key % BUCKETS];
+        struct signal_source *_Atomic *bucket = bucket_of(key);
 
         source = calloc(1, sizeof *source);
         if (!source)
