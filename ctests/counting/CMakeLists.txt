@@ -1,0 +1,28 @@
+add_library(counting_shared STATIC shared/cases.c shared/sets.c shared/work.c)
+target_link_libraries(counting_shared PUBLIC papillon_test_support)
+
+# Builds test_counting_FOLDER from the files SUBJECT.c there and any other SOURCES.
+function(counting_program folder link)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SUBJECTS;SOURCES")
+  list(TRANSFORM arg_SUBJECTS REPLACE ".+" "${folder}/\\0.c" OUTPUT_VARIABLE files)
+  papillon_test_program(test_counting_${folder} LINK ${link} LIBRARIES counting_shared
+    SOURCES ${folder}/main.c ${files} ${arg_SOURCES})
+  foreach(subject IN LISTS arg_SUBJECTS)
+    papillon_test(counting_${folder}_${subject} COMMAND test_counting_${folder} ARGS ${subject})
+  endforeach()
+endfunction()
+
+counting_program(fake fake SOURCES shared/heap.c
+  SUBJECTS hybrid model multiplex overflow reading refusals sharing shortages)
+counting_program(host papi SOURCES shared/heap.c
+  SUBJECTS counts events fork options overflow profil scope states stress threads)
+
+if(PAPILLON_GUEST)
+  counting_program(pmu papi SOURCES pmu/exact.c pmu/guest.c)
+  target_compile_definitions(test_counting_pmu PRIVATE PAPILLON_GUEST)
+  papillon_test(counting_pmu COMMAND test_counting_pmu GUEST cortex-a57)
+  papillon_test(counting_pmu_exact COMMAND test_counting_pmu ARGS exact
+    GUEST cortex-a72 neoverse-n1 max)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$")
+  counting_program(pmu papi SUBJECTS exact)
+endif()

@@ -1,0 +1,32 @@
+/* Test programs of many files. `CASE(name) { ... }` adds a case, after which the library is shut
+ * down. `PROGRAM [FILE [PATTERN]]` runs all cases, or those of FILE.c that match. */
+#ifndef PAPILLON_COUNTING_CASES_H
+#define PAPILLON_COUNTING_CASES_H
+
+#include "support/testing.h"
+
+void case_add(const char *path, const char *name, CMUnitTestFunction function);
+
+#define CASE(name)                                            \
+    TEST(name);                                               \
+    __attribute__((constructor)) static void add_##name(void) \
+    {                                                         \
+        case_add(__FILE__, #name, name);                      \
+    }                                                         \
+    TEST(name)
+
+/* Returns the exit status. */
+int cases_run(int argc, char **argv);
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define IS_SANITIZED 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define IS_SANITIZED 1
+#endif
+#endif
+#ifndef IS_SANITIZED
+#define IS_SANITIZED 0
+#endif
+
+#endif
