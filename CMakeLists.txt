@@ -9,6 +9,7 @@ include(Dependencies)
 
 add_subdirectory(src)
 include(Install)
+add_subdirectory(examples)
 
 if(PAPILLON_TESTS)
   enable_testing()
