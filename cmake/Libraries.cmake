@@ -7,6 +7,7 @@ set(export_map "${PROJECT_SOURCE_DIR}/src/api/exports.map")
 target_link_options(papi PRIVATE "LINKER:--version-script=${export_map}" LINKER:-z,nodelete
   LINKER:-z,now)
 set_target_properties(papi PROPERTIES VERSION 7.2.0.0 SOVERSION 7.2 LINK_DEPENDS "${export_map}")
+papillon_mark_library_code(papi)
 
 # The static library is one object, in which only the names of the export map stay global, so that
 # no internal name can clash with one of the program's.
@@ -30,3 +31,4 @@ target_link_libraries(papi_static INTERFACE ${PAPILLON_LIBRARIES})
 target_include_directories(papi_static INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(papi_static PROPERTIES OUTPUT_NAME papi LINKER_LANGUAGE C
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+papillon_mark_library_code(papi_static)

@@ -6,6 +6,8 @@ target_compile_options(papillon_objects PRIVATE -fno-semantic-interposition)
 # For the programs and the tests: nothing hidden, never installed.
 add_library(papillon_internal STATIC $<TARGET_OBJECTS:papillon_objects>)
 target_link_libraries(papillon_internal PUBLIC papillon_settings ${PAPILLON_LIBRARIES})
+include(LibraryCode)
+papillon_mark_library_code(papillon_internal)
 
 add_subdirectory(api)
 add_subdirectory(components)

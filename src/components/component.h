@@ -7,6 +7,7 @@
 #ifndef PAPILLON_COMPONENTS_COMPONENT_H
 #define PAPILLON_COMPONENTS_COMPONENT_H
 
+#include <papi.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -174,6 +175,8 @@ struct component {
     int (*get_presets)(struct cpu_presets *presets);
     /* Optional: whether the CPU goes by this name, which is none of its tables'. May be slow. */
     bool (*is_cpu_named)(const char *name);
+    /* Optional, at index 0: puts the caches and TLBs that it counts in place of the machine's. */
+    void (*get_hierarchy)(PAPI_mh_info_t *hierarchy);
     /* Optional, asked of the other components when the CPU has no counters: what to do instead. */
     const char *(*offer_for_missing_pmu)(void);
 };

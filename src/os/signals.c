@@ -20,6 +20,7 @@ struct signal_source {
     atomic_int key; /* A descriptor, or below KEY_UNUSED for a timer. */
     atomic_int users;
     struct signal_listener listener;
+    bool has_timer;
     timer_t timer;
 };
 
@@ -141,6 +142,7 @@ static struct signal_source *add_source(int key, struct signal_listener listener
         sigaction(OVERFLOW_SIGNAL, &ours, NULL);
     }
     source->listener = listener;
+    source->has_timer = false;
     atomic_store(&source->key, key);
     sources_in_use++;
     return source;
@@ -171,10 +173,26 @@ int signal_on_overflow(int descriptor, pid_t thread, struct signal_listener list
     return *source ? PAPI_OK : fail_no_memory();
 }
 
+static int next_timer_key(void)
+{
+    return first_timer_key - (int)(timers_made++ % timer_key_count);
+}
+
+int signal_on_key(struct signal_listener listener, struct signal_source **source)
+{
+    *source = add_source(next_timer_key(), listener);
+    return *source ? PAPI_OK : fail_no_memory();
+}
+
+int signal_source_key(const struct signal_source *source)
+{
+    return atomic_load(&source->key);
+}
+
 int signal_on_timer(pthread_t thread, pid_t thread_id, struct signal_listener listener,
                     struct signal_source **source)
 {
-    const int key = first_timer_key - (int)(timers_made++ % timer_key_count);
+    const int key = next_timer_key();
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
                              .sigev_signo = OVERFLOW_SIGNAL,
                              .sigev_value.sival_int = key};
@@ -194,6 +212,7 @@ int signal_on_timer(pthread_t thread, pid_t thread_id, struct signal_listener li
                          "pending signals (ulimit -i)",
                          errno_text(cause));
     }
+    made->has_timer = true;
     *source = made;
     return PAPI_OK;
 }
@@ -235,7 +254,7 @@ void signal_source_close(struct signal_source *source, bool in_forked_child)
 {
     if (!source)
         return;
-    if (atomic_load(&source->key) < KEY_UNUSED && !in_forked_child)
+    if (source->has_timer && !in_forked_child)
         timer_delete(source->timer);
     remove_source(source, in_forked_child);
 }

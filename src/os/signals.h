@@ -34,6 +34,10 @@ void signal_timer_set(const struct signal_source *source, long interval_ns);
 /* The address of the interrupted instruction, from a ucontext_t. */
 void *signal_context_address(const void *context);
 
+/* Listens for signals that someone else queues as a timer's, with the source's key as the value. */
+int signal_on_key(struct signal_listener listener, struct signal_source **source);
+int signal_source_key(const struct signal_source *source);
+
 /* Once it returns the listener is not running in another thread, and never will be. */
 void signal_source_close(struct signal_source *source, bool in_forked_child);
 

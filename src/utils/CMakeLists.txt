@@ -15,3 +15,12 @@ target_link_libraries(papillon_utils PUBLIC papillon_internal)
 
 papillon_program(papi_version papi_version.c)
 add_subdirectory(validate)
+
+papillon_program(papi_sim papi_sim.c sim/geometry.c sim/launch.c sim/totals.c)
+file(RELATIVE_PATH tool_folder "${CMAKE_INSTALL_FULL_BINDIR}"
+  "${CMAKE_INSTALL_FULL_LIBEXECDIR}/papillon")
+target_compile_definitions(papi_sim PRIVATE PAPILLON_SIM_INSTALLED_FOLDER="${tool_folder}"
+  PAPILLON_SIM_TOOL_FILE="${PAPILLON_SIM_TOOL_FILE}")
+if(TARGET papisim)
+  add_dependencies(papi_sim papisim)
+endif()

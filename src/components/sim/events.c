@@ -1,0 +1,138 @@
+#include "components/sim/events.h"
+
+#include <strings.h>
+
+/* The cost model: an instruction takes one cycle, and each of these adds its stall to that. A miss
+ * in an outer cache has also missed the inner ones, and pays for each. */
+enum {
+    L1_MISS_CYCLES = 10,
+    L2_MISS_CYCLES = 30,
+    L3_MISS_CYCLES = 150,
+    TLB_MISS_CYCLES = 30,
+    MISPREDICTION_CYCLES = 15,
+    DIVIDER_CYCLES = 15
+};
+
+#define ONE(counter) [SIM_##counter] = 1
+#define CACHE_STALLS(kind)                                                                \
+    [SIM_L1_##kind##_MISSES] = L1_MISS_CYCLES, [SIM_L2_##kind##_MISSES] = L2_MISS_CYCLES, \
+    [SIM_L3_##kind##_MISSES] = L3_MISS_CYCLES
+#define MEMORY_STALLS CACHE_STALLS(READ), CACHE_STALLS(WRITE), [SIM_DTLB_MISSES] = TLB_MISS_CYCLES
+#define FP_STALLS [SIM_FP_DIVIDES] = DIVIDER_CYCLES, [SIM_FP_ROOTS] = DIVIDER_CYCLES
+#define ALL_STALLS                                                                              \
+    MEMORY_STALLS, FP_STALLS, CACHE_STALLS(FETCH), [SIM_ITLB_MISSES] = TLB_MISS_CYCLES,         \
+                                                   [SIM_MISPREDICTIONS] = MISPREDICTION_CYCLES, \
+                                                   [SIM_TARGET_MISSES] = MISPREDICTION_CYCLES
+
+#define UNCONDITIONALS \
+    ONE(JUMPS), ONE(INDIRECT_JUMPS), ONE(CALLS), ONE(INDIRECT_CALLS), ONE(RETURNS)
+#define SP_INSTRUCTIONS ONE(SP_SCALARS), ONE(SP_VECTORS)
+#define DP_INSTRUCTIONS ONE(DP_SCALARS), ONE(DP_VECTORS)
+#define SP_OPERATIONS SP_INSTRUCTIONS, ONE(SP_FURTHER_OPS)
+#define DP_OPERATIONS DP_INSTRUCTIONS, ONE(DP_FURTHER_OPS)
+#define READS ONE(LOADS), ONE(FURTHER_READS)
+#define WRITES ONE(STORES), ONE(FURTHER_WRITES)
+#define DATA_MISSES(level) ONE(level##_READ_MISSES), ONE(level##_WRITE_MISSES)
+
+/* clang-format off */
+#define EXACT(name, description, ...) {#name, description, false, {__VA_ARGS__}}
+#define MODELLED(name, description, ...) {#name, description, true, {__VA_ARGS__}}
+#define MISSES_IN(level) \
+    MODELLED(level##_READ_MISSES, "Data reads that miss " #level, ONE(level##_READ_MISSES)), \
+    MODELLED(level##_WRITE_MISSES, "Data writes that miss " #level, ONE(level##_WRITE_MISSES)), \
+    MODELLED(level##_DATA_MISSES, "Data reads and writes that miss " #level, DATA_MISSES(level)), \
+    MODELLED(level##_FETCH_MISSES, "Instruction fetches that miss " #level, \
+             ONE(level##_FETCH_MISSES)), \
+    MODELLED(level##_MISSES, "Accesses of every kind that miss " #level, DATA_MISSES(level), \
+             ONE(level##_FETCH_MISSES))
+/* clang-format on */
+
+const struct sim_event sim_events[] = {
+    EXACT(INSTRUCTIONS, "Instructions; a repeated string instruction is one", ONE(INSTRUCTIONS)),
+    EXACT(LOADS, "Instructions that read memory", ONE(LOADS), ONE(STRING_LOADS)),
+    EXACT(STORES, "Instructions that write memory", ONE(STORES), ONE(STRING_STORES)),
+    EXACT(PREFETCHES, "Prefetch instructions", ONE(PREFETCHES)),
+    EXACT(SYNCHRONISATIONS, "Locked instructions and fences", ONE(SYNCHRONISATIONS)),
+
+    EXACT(BRANCHES, "Branches of every kind", ONE(CONDITIONALS), UNCONDITIONALS),
+    EXACT(CONDITIONAL_BRANCHES, "Conditional branches", ONE(CONDITIONALS)),
+    EXACT(TAKEN_BRANCHES, "Conditional branches that are taken", ONE(TAKEN)),
+    EXACT(UNCONDITIONAL_BRANCHES, "Jumps, calls and returns", UNCONDITIONALS),
+    EXACT(JUMPS, "Unconditional jumps, direct and indirect", ONE(JUMPS), ONE(INDIRECT_JUMPS)),
+    EXACT(CALLS, "Calls, direct and indirect", ONE(CALLS), ONE(INDIRECT_CALLS)),
+    EXACT(RETURNS, "Returns", ONE(RETURNS)),
+    EXACT(INDIRECT_BRANCHES, "Indirect jumps and calls", ONE(INDIRECT_JUMPS), ONE(INDIRECT_CALLS)),
+
+    EXACT(FP_INSTRUCTIONS, "Instructions that do floating-point arithmetic", SP_INSTRUCTIONS,
+          DP_INSTRUCTIONS, ONE(X87S)),
+    EXACT(FP_ADDS, "Floating-point instructions that only add or subtract", ONE(FP_ADDS)),
+    EXACT(FP_MULTIPLIES, "Floating-point instructions that only multiply", ONE(FP_MULTIPLIES)),
+    EXACT(FP_FMAS, "Fused multiply-add instructions", ONE(FP_FMAS)),
+    EXACT(FP_DIVIDES, "Floating-point division instructions", ONE(FP_DIVIDES)),
+    EXACT(FP_SQUARE_ROOTS, "Square root instructions", ONE(FP_ROOTS)),
+    EXACT(FP_RECIPROCALS, "Instructions that approximate 1/x or 1/sqrt(x)", ONE(FP_RECIPROCALS)),
+    EXACT(FP_OTHERS, "Minimum, maximum, dot product and x87 function instructions", ONE(FP_OTHERS)),
+    EXACT(SP_SCALAR_INSTRUCTIONS, "Scalar arithmetic instructions in single precision",
+          ONE(SP_SCALARS)),
+    EXACT(DP_SCALAR_INSTRUCTIONS, "Scalar arithmetic instructions in double precision",
+          ONE(DP_SCALARS)),
+    EXACT(X87_INSTRUCTIONS, "Arithmetic instructions of the x87 unit", ONE(X87S)),
+    EXACT(SP_VECTOR_INSTRUCTIONS, "Vector arithmetic instructions in single precision",
+          ONE(SP_VECTORS)),
+    EXACT(DP_VECTOR_INSTRUCTIONS, "Vector arithmetic instructions in double precision",
+          ONE(DP_VECTORS)),
+    EXACT(FP_OPERATIONS, "Floating-point operations: one for each lane, two for an FMA",
+          SP_OPERATIONS, DP_OPERATIONS, ONE(X87S)),
+    EXACT(SP_OPERATIONS, "Operations in single precision", SP_OPERATIONS),
+    EXACT(DP_OPERATIONS, "Operations in double precision", DP_OPERATIONS),
+
+    MODELLED(L1_READS, "Data reads", READS),
+    MODELLED(L1_WRITES, "Data writes", WRITES),
+    MODELLED(L1_DATA_ACCESSES, "Data reads and writes", READS, WRITES),
+    MODELLED(L1_FETCHES, "Instruction fetches: one for each instruction", ONE(INSTRUCTIONS)),
+    MISSES_IN(L1),
+    MISSES_IN(L2),
+    MISSES_IN(L3),
+    MODELLED(DTLB_MISSES, "Data accesses that miss the TLB", ONE(DTLB_MISSES)),
+    MODELLED(ITLB_MISSES, "Instruction fetches that miss the TLB", ONE(ITLB_MISSES)),
+    MODELLED(MISPREDICTIONS, "Conditional branches that were predicted wrongly",
+             ONE(MISPREDICTIONS)),
+    MODELLED(TARGET_MISSES, "Indirect jumps and calls whose target was predicted wrongly",
+             ONE(TARGET_MISSES)),
+
+    MODELLED(CYCLES, "One cycle for each instruction, and all stalls", ONE(INSTRUCTIONS),
+             ALL_STALLS),
+    MODELLED(STALL_CYCLES, "Stalls for misses, mispredictions, divisions and roots", ALL_STALLS),
+    MODELLED(MEMORY_STALL_CYCLES, "Stalls for data that misses a cache or the TLB", MEMORY_STALLS),
+    MODELLED(READ_STALL_CYCLES, "Stalls for reads that miss a cache", CACHE_STALLS(READ)),
+    MODELLED(WRITE_STALL_CYCLES, "Stalls for writes that miss a cache", CACHE_STALLS(WRITE)),
+    MODELLED(FP_STALL_CYCLES, "Stalls for floating-point divisions and square roots", FP_STALLS),
+};
+
+const size_t sim_event_count = sizeof sim_events / sizeof *sim_events;
+
+/* Made by the build from sim.presets. */
+extern const struct table_source sim_tables[];
+
+const struct sim_event *sim_event_find(const char *name)
+{
+    for (size_t i = 0; i < sim_event_count; i++) {
+        if (strcasecmp(name, sim_events[i].name) == 0)
+            return &sim_events[i];
+    }
+    return NULL;
+}
+
+uint64_t sim_event_value(const struct sim_event *event, const struct sim_counts *counts)
+{
+    uint64_t value = 0;
+
+    for (size_t i = 0; i < SIM_COUNTER_COUNT; i++)
+        value += (uint64_t)event->weights[i] * counts->of[i];
+    return value;
+}
+
+int sim_load_presets(struct preset_table **table)
+{
+    return table_load(sim_tables, table_warn, NULL, table);
+}

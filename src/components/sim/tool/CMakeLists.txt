@@ -1,0 +1,22 @@
+# A Valgrind tool is a static program at a fixed address, with no libc. So it takes none of the
+# project's settings, and the last flags undo any hardening or instrumentation in CMAKE_C_FLAGS.
+add_executable(papisim cache.c decode.c fma.c instrument.c main.c model.c registers.c tally.c
+  threads.c watch.c)
+pkg_get_variable(load_address valgrind valt_load_address)
+set_target_properties(papisim PROPERTIES OUTPUT_NAME "${PAPILLON_SIM_TOOL_FILE}" C_EXTENSIONS ON
+  POSITION_INDEPENDENT_CODE OFF INTERPROCEDURAL_OPTIMIZATION OFF SKIP_BUILD_RPATH ON
+  INSTALL_RPATH "" RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/papillon")
+target_include_directories(papisim PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_include_directories(papisim SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIRS})
+target_compile_definitions(papisim PRIVATE VGA_amd64=1 VGO_linux=1 VGP_amd64_linux=1
+  VGPV_amd64_linux_vanilla=1)
+set(bare -fno-sanitize=all -fno-lto -fno-profile-arcs)
+target_compile_options(papisim PRIVATE -Wall -Wextra -Wshadow -Wconversion -Wmissing-prototypes
+  $<$<BOOL:${PAPILLON_WERROR}>:-Werror> -O2 -fno-strict-aliasing -fno-builtin -fno-pie
+  -fno-stack-protector -mno-avx ${bare})
+target_link_options(papisim PRIVATE -static -no-pie -nodefaultlibs -nostartfiles ${bare}
+  LINKER:-u,_start "LINKER:-Ttext-segment=${load_address}" LINKER:--wrap=vgPlain_di_notify_mmap)
+target_link_libraries(papisim PRIVATE ${VALGRIND_LDFLAGS})
+
+install(TARGETS papisim DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/papillon")
+install(FILES COPYING DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME COPYING.papisim)

@@ -1,0 +1,238 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#include "threads.h"
+
+#include "model.h"
+#include "watch.h"
+
+#include <pub_tool_threadstate.h>
+#include <pub_tool_vki.h>
+#include <pub_tool_vkiscnums.h>
+#include <pub_tool_xarray.h>
+
+#include <pub_tool_clientstate.h>
+#include <pub_tool_libcproc.h>
+
+struct thread {
+    Int kernel_id; /* 0 until it first runs. */
+    Addr library_entry_sp;
+    struct core *core; /* NULL without the model. */
+    struct tally *own;
+    XArray *inherited; /* Of struct tally *. */
+};
+
+struct sim_counts pending;
+Addr library_entry_sp = OUTSIDE_THE_LIBRARY;
+
+static struct thread **threads; /* By Valgrind's ThreadId. */
+static struct thread *running;
+static struct tally *process_tally;
+static XArray *inherited_at_start;
+
+static XArray *new_tally_list(void)
+{
+    return VG_(newXA)(VG_(malloc), SIM_TOOL_NAME, VG_(free), sizeof(struct tally *));
+}
+
+static struct tally *tally_at(const XArray *list, Word index)
+{
+    return *(struct tally **)VG_(indexXA)(list, index);
+}
+
+static void inherit(XArray *list, struct tally *tally)
+{
+    tally_keep(tally);
+    VG_(addToXA)(list, &tally);
+}
+
+static void drop_closed_tallies(XArray *list)
+{
+    for (Word i = VG_(sizeXA)(list) - 1; i >= 0; i--) {
+        if (tally_is_closed(tally_at(list, i))) {
+            tally_release(tally_at(list, i));
+            VG_(removeIndexXA)(list, i);
+        }
+    }
+}
+
+void thread_drain(void)
+{
+    if (library_entry_sp == OUTSIDE_THE_LIBRARY) {
+        drop_closed_tallies(running->inherited);
+        tally_add(running->own, &pending);
+        tally_add(process_tally, &pending);
+        for (Word i = 0; i < VG_(sizeXA)(running->inherited); i++)
+            tally_add(tally_at(running->inherited, i), &pending);
+    }
+    pending = (struct sim_counts){{0}};
+}
+
+bool thread_feeds(const struct tally *tally)
+{
+    for (Word i = 0; i < VG_(sizeXA)(running->inherited); i++) {
+        if (tally_at(running->inherited, i) == tally)
+            return true;
+    }
+    return tally == running->own || tally == process_tally;
+}
+
+static void set_library_entry(Addr sp)
+{
+    library_entry_sp = running->library_entry_sp = sp;
+    model_run_on(sp == OUTSIDE_THE_LIBRARY ? running->core : NULL);
+}
+
+void thread_enter_library(Addr sp)
+{
+    thread_drain();
+    set_library_entry(sp);
+}
+
+void thread_leave_library(void)
+{
+    thread_drain();
+    set_library_entry(OUTSIDE_THE_LIBRARY);
+    watches_refresh();
+}
+
+static void on_resume(ThreadId id, ULong blocks_done)
+{
+    (void)blocks_done;
+    running = threads[id];
+    if (!running->kernel_id)
+        running->kernel_id = VG_(gettid)();
+    set_library_entry(running->library_entry_sp);
+    watches_refresh();
+}
+
+static void on_pause(ThreadId id, ULong blocks_done)
+{
+    (void)id;
+    (void)blocks_done;
+    thread_drain();
+}
+
+static void on_create(ThreadId parent, ThreadId id)
+{
+    const XArray *heritage =
+        parent == VG_INVALID_THREADID ? inherited_at_start : threads[parent]->inherited;
+    struct thread *thread = ALLOCATE(struct thread, 1);
+
+    thread->library_entry_sp = OUTSIDE_THE_LIBRARY;
+    thread->core = machine.has_model ? core_create() : NULL;
+    thread->own = tally_create();
+    thread->inherited = new_tally_list();
+    for (Word i = 0; heritage && i < VG_(sizeXA)(heritage); i++)
+        inherit(thread->inherited, tally_at(heritage, i));
+    threads[id] = thread;
+}
+
+static void on_exit(ThreadId id)
+{
+    struct thread *thread = threads[id];
+
+    if (!thread)
+        return;
+    for (Word i = 0; i < VG_(sizeXA)(thread->inherited); i++)
+        tally_release(tally_at(thread->inherited, i));
+    VG_(deleteXA)(thread->inherited);
+    tally_release(thread->own);
+    if (thread->core)
+        core_destroy(thread->core);
+    VG_(free)(thread);
+    threads[id] = NULL;
+}
+
+static void in_forked_child(ThreadId survivor)
+{
+    watches_drop_all();
+    for (ThreadId id = 0; id < VG_N_THREADS; id++) {
+        if (id != survivor)
+            on_exit(id);
+    }
+    threads[survivor]->kernel_id = VG_(gettid)();
+}
+
+/* Valgrind starts the next program with its own list of options, so that is where the tallies go.
+ */
+static void pass_tallies_through_exec(XArray *tallies)
+{
+    XArray *options = VG_(args_for_valgrind);
+
+    for (Word i = VG_(sizeXA)(options) - 1; i >= 0; i--) {
+        const HChar *option = *(HChar **)VG_(indexXA)(options, i);
+
+        if (VG_(strncmp)(option, TALLY_OPTION "=", sizeof TALLY_OPTION) == 0)
+            VG_(removeIndexXA)(options, i);
+    }
+    drop_closed_tallies(tallies);
+    for (Word i = 0; i < VG_(sizeXA)(tallies); i++) {
+        const HChar *path = tally_at(tallies, i)->path;
+        HChar *option = ALLOCATE(HChar, sizeof TALLY_OPTION + VG_(strlen)(path) + 1);
+
+        VG_(sprintf)(option, TALLY_OPTION "=%s", path);
+        VG_(addToXA)(options, &option);
+    }
+}
+
+static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt count)
+{
+    (void)arguments;
+    (void)count;
+    if (number == __NR_execve || number == __NR_execveat)
+        pass_tallies_through_exec(threads[id]->inherited);
+}
+
+static void after_system_call(ThreadId id, UInt number, UWord *arguments, UInt count, SysRes result)
+{
+    (void)id;
+    (void)number;
+    (void)arguments;
+    (void)count;
+    (void)result;
+}
+
+struct tally *threads_open_tally(Int kernel_id, const HChar *shared_path)
+{
+    struct thread *only = NULL;
+
+    for (ThreadId id = 0; kernel_id && !only && id < VG_N_THREADS; id++) {
+        if (threads[id] && threads[id]->kernel_id == kernel_id)
+            only = threads[id];
+    }
+    if (kernel_id && !only)
+        return NULL;
+    if (!shared_path)
+        return tally_keep(only ? only->own : process_tally);
+
+    struct tally *tally = tally_map(shared_path);
+
+    for (ThreadId id = 0; tally && id < VG_N_THREADS; id++) {
+        if (threads[id] && (!only || threads[id] == only)) {
+            drop_closed_tallies(threads[id]->inherited);
+            inherit(threads[id]->inherited, tally);
+        }
+    }
+    return tally;
+}
+
+void threads_inherit_at_start(const HChar *path)
+{
+    struct tally *tally = tally_map(path);
+
+    if (!inherited_at_start)
+        inherited_at_start = new_tally_list();
+    if (tally)
+        VG_(addToXA)(inherited_at_start, &tally);
+}
+
+void threads_init(void)
+{
+    threads = ALLOCATE(struct thread *, VG_N_THREADS);
+    process_tally = tally_create();
+    VG_(track_pre_thread_ll_create)(on_create);
+    VG_(track_pre_thread_ll_exit)(on_exit);
+    VG_(track_start_client_code)(on_resume);
+    VG_(track_stop_client_code)(on_pause);
+    VG_(needs_syscall_wrapper)(before_system_call, after_system_call);
+    VG_(atfork)(NULL, NULL, in_forked_child);
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later
+ * What every part of the tool needs. There is no libc here, only Valgrind's own functions, and
+ * Valgrind runs one thread at a time, so nothing is locked. */
+#ifndef PAPISIM_TOOL_H
+#define PAPISIM_TOOL_H
+
+#include "components/sim/protocol.h"
+
+#include <pub_tool_basics.h>
+
+#include <pub_tool_libcassert.h>
+#include <pub_tool_libcbase.h>
+#include <pub_tool_libcprint.h>
+#include <pub_tool_mallocfree.h>
+#include <pub_tool_tooliface.h>
+#include <stdbool.h>
+
+/* Never fails: Valgrind ends the run with a message. */
+#define ALLOCATE(type, count) ((type *)VG_(calloc)(SIM_TOOL_NAME, (count), sizeof(type)))
+
+/* What the running thread has counted and no tally holds yet. Translated code adds to it. */
+extern struct sim_counts pending;
+
+#endif

@@ -1,0 +1,215 @@
+#include "utils/sim/launch.h"
+
+#include "components/sim/client.h"
+#include "os/error.h"
+#include "utils/shared/program.h"
+
+#include <elf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define TOOL_OPTION "--tool=" SIM_TOOL_NAME
+#define GIVE_UP(status, ...) (program_warn(__VA_ARGS__), exit(status))
+
+enum { MAX_STACK_BYTES = 1 << 30, MIN_STACK_BYTES = 1 << 20 };
+
+static const char *const fixed_options[] = {
+    TOOL_OPTION,
+    "-q",
+    "--command-line-only=yes", /* VALGRIND_OPTS and .valgrindrc are for other tools. */
+    "--vgdb=no",
+    "--trace-children=yes",
+    "--fair-sched=yes", /* Else a thread that spins may starve the one that it waits for. */
+    "--max-threads=1100",
+    "--run-libc-freeres=no",
+    "--run-cxx-freeres=no",
+};
+
+/* These go before the user's own tunables, since the later of two wins. glibc's
+ * `rep movsb` would be simulated byte by byte, and its vector loops are not. */
+static const char no_string_copies[] = "glibc.cpu.x86_rep_movsb_threshold=0x7fffffffffffffff:"
+                                       "glibc.cpu.x86_rep_stosb_threshold=0x7fffffffffffffff";
+
+static const char *own_path(void)
+{
+    static char path[PATH_MAX];
+
+    if (!path[0] && !realpath("/proc/self/exe", path))
+        GIVE_UP(EXIT_NO_SIMULATOR, "can't find my own file (%s); check that /proc is mounted",
+                errno_text(errno));
+    return path;
+}
+
+static const char *tool_path(void)
+{
+    static const char *const folders[] = {"../libexec/papillon", PAPILLON_SIM_INSTALLED_FOLDER};
+    static char path[2 * PATH_MAX];
+
+    if (sim_absence)
+        GIVE_UP(EXIT_NO_SIMULATOR, "%s", sim_absence);
+
+    const char *self = own_path();
+
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
+        snprintf(path, sizeof path, "%.*s/%s/%s", (int)(strrchr(self, '/') - self), self,
+                 folders[i], PAPILLON_SIM_TOOL_FILE);
+        if (access(path, X_OK) == 0)
+            return path;
+    }
+    GIVE_UP(EXIT_NO_SIMULATOR,
+            "can't run the simulator's tool %s (%s); keep papi_sim in its installation, or link "
+            "to it there",
+            path, errno_text(errno));
+}
+
+static bool is_executable_file(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+static void search_path(const char *name, char path[PATH_MAX])
+{
+    for (const char *folder = getenv("PATH"); folder;) {
+        const int length = (int)strcspn(folder, ":");
+
+        snprintf(path, PATH_MAX, "%.*s%s%s", length, folder, length ? "/" : "", name);
+        if (is_executable_file(path))
+            return;
+        folder = folder[length] ? folder + length + 1 : NULL;
+    }
+    if (is_executable_file(name))
+        GIVE_UP(EXIT_NOT_FOUND, "%s is not in PATH; write ./%s for the one here", name, name);
+    GIVE_UP(EXIT_NOT_FOUND, "there is no program '%s' in PATH; check its name, or give its path",
+            name);
+}
+
+static void check_program(const char *name)
+{
+    char path[PATH_MAX];
+    Elf64_Ehdr header;
+    struct stat status;
+
+    if (strchr(name, '/'))
+        snprintf(path, sizeof path, "%s", name);
+    else
+        search_path(name, path);
+    if (stat(path, &status) != 0)
+        GIVE_UP(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN,
+                "can't run %s (%s); check its path", path, errno_text(errno));
+    if (!is_executable_file(path))
+        GIVE_UP(EXIT_CANNOT_RUN, "%s is not an executable file; check its path and its mode", path);
+
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+
+    if (descriptor < 0)
+        GIVE_UP(EXIT_CANNOT_RUN, "can't read %s (%s); the simulator must be able to", path,
+                errno_text(errno));
+
+    const bool is_elf = read(descriptor, &header, sizeof header) == sizeof header &&
+                        memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;
+
+    close(descriptor);
+    if (is_elf && (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_machine != EM_X86_64))
+        GIVE_UP(EXIT_CANNOT_RUN,
+                "%s is not an x86-64 program, and no other kind can be simulated; build it for "
+                "x86-64 (-m64)",
+                path);
+}
+
+void launch_check(const char *program)
+{
+    tool_path();
+    check_program(program);
+}
+
+static void set_environment(void)
+{
+    const char *own_tunables = getenv("GLIBC_TUNABLES");
+    char *tunables;
+
+    if (asprintf(&tunables, "%s%s%s", no_string_copies, own_tunables ? ":" : "",
+                 own_tunables ? own_tunables : "") < 0)
+        program_fail("out of memory");
+    setenv("GLIBC_TUNABLES", tunables, true);
+    free(tunables);
+    /* Else the first call of each function, PAPI_stop too, counts the dynamic linker's search. */
+    setenv("LD_BIND_NOW", "1", false);
+    /* Threads take turns, so one that spins would count a whole turn. */
+    setenv("OMP_WAIT_POLICY", "passive", false);
+}
+
+static _Noreturn void run_tool(char *arguments[])
+{
+    const char *tool = tool_path();
+
+    arguments[0] = (char *)tool;
+    setenv("VALGRIND_LAUNCHER", own_path(), true);
+    execv(tool, arguments);
+    GIVE_UP(EXIT_NO_SIMULATOR, "can't start the simulator's tool %s (%s)", tool, errno_text(errno));
+}
+
+/* Valgrind's own choice ignores a limit above 16 MiB. */
+static uint64_t stack_bytes(void)
+{
+    struct rlimit limit;
+
+    if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur > MAX_STACK_BYTES)
+        return MAX_STACK_BYTES;
+    return limit.rlim_cur < MIN_STACK_BYTES ? MIN_STACK_BYTES : limit.rlim_cur;
+}
+
+void launch(const struct sim_machine *machine, const char *tally_path, char *const command[])
+{
+    enum { FIXED = sizeof fixed_options / sizeof *fixed_options, OTHERS = 6, OPTION_SIZE = 512 };
+    char machine_option[OPTION_SIZE];
+    char stack_option[OPTION_SIZE];
+    char tally_option[OPTION_SIZE];
+    size_t words = 0;
+
+    while (command[words])
+        words++;
+
+    const char **arguments = program_check_memory(calloc(FIXED + OTHERS + words, sizeof(char *)));
+    const char **next = mempcpy(arguments + 1, fixed_options, sizeof fixed_options);
+    int length = sprintf(machine_option, "--machine=%" PRIu64 ",%" PRIu64, machine->has_model,
+                         machine->line_bytes);
+
+    for (size_t i = 0; i < SIM_CACHE_COUNT; i++)
+        length += sprintf(machine_option + length, ",%" PRIu64 ",%" PRIu64,
+                          machine->caches[i].entries, machine->caches[i].ways);
+    *next++ = machine_option;
+    sprintf(stack_option, "--main-stacksize=%" PRIu64, stack_bytes());
+    *next++ = stack_option;
+    if (tally_path) {
+        snprintf(tally_option, sizeof tally_option, "--tally=%s", tally_path);
+        *next++ = tally_option;
+    }
+    memcpy(next, command, words * sizeof *command);
+    set_environment();
+    run_tool((char **)arguments);
+}
+
+bool is_relaunch(char *const argv[])
+{
+    return argv[0] && argv[1] && strcmp(argv[1], TOOL_OPTION) == 0;
+}
+
+void relaunch(char *argv[])
+{
+    char *const *program = argv + 1;
+
+    while (*program && **program == '-')
+        program++;
+    if (*program && strchr(*program, '/'))
+        check_program(*program);
+    run_tool(argv);
+}

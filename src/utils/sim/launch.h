@@ -1,0 +1,23 @@
+/* Starts a program under the simulator's tool. */
+#ifndef PAPILLON_UTILS_SIM_LAUNCH_H
+#define PAPILLON_UTILS_SIM_LAUNCH_H
+
+#include "components/sim/protocol.h"
+
+#include <stdbool.h>
+
+/* As env(1) and timeout(1) have them. */
+enum { EXIT_NO_SIMULATOR = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
+
+/* Exits with a message unless the tool is there and can run the program. */
+void launch_check(const char *program);
+
+/* `tally_path` names a shared tally for the whole command, or is NULL. */
+_Noreturn void launch(const struct sim_machine *machine, const char *tally_path,
+                      char *const command[]);
+
+/* When a simulated program calls exec, Valgrind runs papi_sim with the tool's own arguments. */
+bool is_relaunch(char *const argv[]);
+_Noreturn void relaunch(char *argv[]);
+
+#endif

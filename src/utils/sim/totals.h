@@ -1,0 +1,11 @@
+/* papi_sim --totals: what a whole command counts, with its threads and children. */
+#ifndef PAPILLON_UTILS_SIM_TOTALS_H
+#define PAPILLON_UTILS_SIM_TOTALS_H
+
+#include "components/sim/protocol.h"
+
+/* Runs the command, writes the file, and ends as the command did. */
+_Noreturn void run_for_totals(const struct sim_machine *machine, const char *path,
+                              char *const command[]);
+
+#endif
