@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUCKET_COUNT = 2048, MAX_USER_EVENTS = 4096, CODE_BITS = 0x3fffffff };
+enum { BUCKET_COUNT = 2048, MAX_USER_EVENTS = 4096, MAX_RESOLVING = 12, CODE_BITS = 0x3fffffff };
 
 struct entry_array {
     struct catalog_entry **entries;
@@ -150,15 +150,20 @@ static int resolve_native(struct catalog_entry *entry)
 
 static int resolve(struct catalog_entry *entry)
 {
+    /* A table's entry is kept only once it has resolved, so a circle may go through new ones. */
+    static unsigned depth;
+
     if (entry->is_resolved)
         return PAPI_OK;
-    if (entry->is_resolving)
+    if (entry->is_resolving || depth == MAX_RESOLVING)
         return fail_with(PAPI_EINVAL, "%s is defined in terms of itself", entry->name);
     entry->is_resolving = true;
+    depth += entry->source == FROM_TABLE;
 
     const int status =
         entry->source == FROM_COMPONENT ? resolve_native(entry) : definition_compile(entry);
 
+    depth -= entry->source == FROM_TABLE;
     entry->is_resolving = false;
     entry->is_resolved = status == PAPI_OK;
     return status;

@@ -139,9 +139,15 @@ static int get_cpu_presets(struct cpu_presets *cpu)
     return status == PAPI_OK ? component_at(0)->get_presets(cpu) : status;
 }
 
+static const char *title_of(const struct preset_table *table)
+{
+    const char *title = table_setting(table, "title");
+
+    return title ? title : table->name;
+}
+
 static int refuse_undefined(const char *name, const struct cpu_presets *cpu, size_t type)
 {
-    const char *title = table_setting(cpu->tables[type], "title");
     const char *reason =
         table_why_withdrawn(cpu->tables[type], name + (has_preset_prefix(name) ? 5 : 0));
 
@@ -149,11 +155,17 @@ static int refuse_undefined(const char *name, const struct cpu_presets *cpu, siz
         return fail_with(PAPI_ENOEVNT, "%s can't be counted: %s", name, cpu->no_counters);
     if (cpu->unknown_cpu)
         return fail_with(PAPI_ENOEVNT, "%s is not defined: %s", name, cpu->unknown_cpu);
+    for (size_t other = 0; other < cpu->core_type_count; other++)
+        if (!cpu->is_out_of_reach[other] && find_formula(cpu->tables[other], name))
+            return fail_with(PAPI_ENOEVNT,
+                             "some cores of this CPU (%s) have no event for %s; keep the program "
+                             "on those that have one (%s) with taskset",
+                             title_of(cpu->tables[type]), name, title_of(cpu->tables[other]));
     return fail_with(
         PAPI_ENOEVNT,
         "this CPU (%s) has no event for %s%s%s%s; papi_avail -a lists the presets that "
         "it has",
-        title ? title : cpu->tables[type]->name, name, reason ? " (" : "", reason ? reason : "",
+        title_of(cpu->tables[type]), name, reason ? " (" : "", reason ? reason : "",
         reason ? ")" : "");
 }
 
@@ -196,6 +208,18 @@ static const char *split_name(const char *name, char base[PAPI_HUGE_STR_LEN])
     return modifiers;
 }
 
+/* Intel has natives such as TOPDOWN_RETIRING:ALL_P, beside the table's TOPDOWN_RETIRING. */
+static bool starts_with_native(const struct preset_table *table, const char *name)
+{
+    char start[PAPI_HUGE_STR_LEN];
+
+    snprintf(start, sizeof start, "%s", name);
+    for (char *colon; (colon = strrchr(start, ':')); *colon = '\0')
+        if (table_find(table, ENTRY_NATIVE, start))
+            return true;
+    return false;
+}
+
 bool definition_is_in_table(const char *name)
 {
     char base[PAPI_HUGE_STR_LEN];
@@ -210,10 +234,14 @@ bool definition_is_in_table(const char *name)
         return true;
     if (get_cpu_presets(&cpu) != PAPI_OK)
         return false;
+
+    bool is_formula = false;
+
     for (size_t type = 0; type < cpu.core_type_count; type++)
-        if (find_formula(cpu.tables[type], base))
-            return true;
-    return false;
+        is_formula |= find_formula(cpu.tables[type], base) != NULL;
+    for (size_t type = 0; type < cpu.core_type_count && is_formula; type++)
+        is_formula = !starts_with_native(cpu.tables[type], name);
+    return is_formula;
 }
 
 static int compile_with_modifiers(struct compilation *work, const char *base, struct event *event)
