@@ -41,6 +41,9 @@ static int take_one(const char *word, const char *end, struct perf_native *nativ
     if (length >= 4 && strncasecmp(word, "cpu=", 4) == 0) {
         if (!parse_unsigned(word + 4, end, &value) || value > INT_MAX)
             return fail_with(PAPI_EATTR, "the modifier cpu takes the number of a CPU");
+        if (native->cpu >= 0 && native->cpu != (int)value)
+            return fail_with(PAPI_EATTR,
+                             "the modifier cpu names two CPUs; add the event once for each");
         native->cpu = (int)value;
         return PAPI_OK;
     }

@@ -2,6 +2,7 @@
 
 #include "os/error.h"
 #include "papi.h"
+#include "presets/table.h"
 
 #include <stdio.h>
 
@@ -18,7 +19,16 @@ bool placement_need(const struct perf_native *native, int domain, enum placement
     return need->routes[0].counters != 0;
 }
 
-static const char *cause_of(const struct counter_need *needs, const size_t *clash, size_t size)
+bool placement_assume_need(const struct core_type *core, struct counter_need *need)
+{
+    uint64_t counters = 0;
+
+    table_counters(core->table, &counters);
+    *need = (struct counter_need){.routes = {{.counters = counters & UINT32_MAX}}};
+    return need->routes[0].counters != 0;
+}
+
+const char *placement_cause(const struct counter_need *needs, const size_t *clash, size_t size)
 {
     uint64_t counters = 0;
 
@@ -33,7 +43,7 @@ static const char *cause_of(const struct counter_need *needs, const size_t *clas
     return "there are too few event-select registers (ESCRs) for them";
 }
 
-int placement_check_needs(const struct counter_need *needs, const char *const *names, size_t count)
+static int check_needs(const struct counter_need *needs, const char *const *names, size_t count)
 {
     size_t clash[MOST_CHECKED];
     const size_t size = allocator_find_clash(needs, count, clash);
@@ -50,10 +60,8 @@ int placement_check_needs(const struct counter_need *needs, const char *const *n
         }
         snprintf(list + used, sizeof list - used, "%s%s", joint, names[clash[i]]);
     }
-    return fail_with(PAPI_ECNFLCT,
-                     "%s can't be counted together, since %s; multiplex the set, or split it into "
-                     "the runs that papi_event_chooser shows",
-                     list, cause_of(needs, clash, size));
+    return fail_with(PAPI_ECNFLCT, "%s can't be counted together, since %s", list,
+                     placement_cause(needs, clash, size));
 }
 
 int placement_check(const struct counter_request *request)
@@ -65,10 +73,13 @@ int placement_check(const struct counter_request *request)
     for (size_t i = 0; i < request->count && count < MOST_CHECKED; i++) {
         const struct perf_native native = perf_native_of(request->specs[i]);
 
-        if (placement_need(&native, request->target.domain, RULES_LINUX, &needs[count]))
+        /* On a real machine, the kernel judges the events that the tables lack. */
+        if (placement_need(&native, request->target.domain, RULES_LINUX, &needs[count]) ||
+            (core_types()->is_assumed && native.core_types &&
+             placement_assume_need(core_types()->types, &needs[count])))
             names[count++] = request->specs[i]->name;
     }
-    return placement_check_needs(needs, names, count);
+    return check_needs(needs, names, count);
 }
 
 int placement_prepare(const struct backend *backend, const struct counter_request *request,

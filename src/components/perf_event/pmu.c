@@ -5,6 +5,7 @@
 #include "papi.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -27,87 +28,110 @@ static const char *find_format(void *context, const char *name)
     return NULL;
 }
 
-/* Reads the terms that one of the PMU's named events stands for. */
-static int read_event(const char *pmu, const char *name, const char *end, char terms[TERMS_SIZE])
+/* A piece of a longer text. */
+struct span {
+    const char *start;
+    const char *end;
+};
+
+/* Takes the next of a comma-separated list, without its blanks. Empty ones are skipped. */
+static bool next_term(struct span *list, struct span *term)
 {
+    while (list->start < list->end) {
+        const char *comma = memchr(list->start, ',', (size_t)(list->end - list->start));
+
+        *term = (struct span){list->start, comma ? comma : list->end};
+        list->start = comma ? comma + 1 : list->end;
+        while (term->start < term->end && isspace((unsigned char)*term->start))
+            term->start++;
+        while (term->end > term->start && isspace((unsigned char)term->end[-1]))
+            term->end--;
+        if (term->start < term->end)
+            return true;
+    }
+    return false;
+}
+
+static bool has_term_starting(struct span list, const char *start, size_t length)
+{
+    for (struct span term; next_term(&list, &term);)
+        if ((size_t)(term.end - term.start) >= length &&
+            strncasecmp(term.start, start, length) == 0)
+            return true;
+    return false;
+}
+
+/* Finds the file of one of the PMU's events, in any case, and reads the terms in it. */
+static int read_event(const char *pmu, struct span name, char file[PMU_EVENT_SIZE],
+                      char terms[TERMS_SIZE])
+{
+    const size_t length = (size_t)(name.end - name.start);
     struct name_list events;
-    const size_t length = (size_t)(end - name);
-    bool found = false;
+    bool is_listed = false;
 
     if (sysfile_list(&events, PMU_FOLDER "/%s/events", pmu)) {
-        size_t i = 0;
-
-        while (i < events.count &&
-               (strncasecmp(events.names[i], name, length) != 0 || events.names[i][length] != '\0'))
-            i++;
-
-        const bool is_listed = i < events.count && pmu_is_event_file(events.names[i]);
-
-        found = is_listed &&
-                sysfile_text(terms, TERMS_SIZE, PMU_FOLDER "/%s/events/%s", pmu, events.names[i]);
+        for (size_t i = 0; i < events.count && !is_listed; i++) {
+            is_listed = strncasecmp(events.names[i], name.start, length) == 0 &&
+                        events.names[i][length] == '\0' && pmu_is_event_file(events.names[i]);
+            if (is_listed)
+                snprintf(file, PMU_EVENT_SIZE, "%s", events.names[i]);
+        }
         name_list_free(&events);
-        if (found || !is_listed)
-            return found ? PAPI_OK : PAPI_ENOEVNT;
+        errno = 0;
     }
+    if (is_listed && sysfile_text(terms, TERMS_SIZE, PMU_FOLDER "/%s/events/%s", pmu, file))
+        return PAPI_OK;
 
     const int shortage = sysfile_shortage();
 
-    return shortage != PAPI_OK ? shortage : PAPI_ENOEVNT;
+    return shortage != PAPI_OK ? shortage
+                               : fail_with(PAPI_ENOEVNT, "the PMU %s has no event \"%.*s\"", pmu,
+                                           (int)length, name.start);
 }
 
-static int store_terms(const char *pmu, const char *terms, const char *end, bool may_name_events,
-                       struct perf_code *code);
-
-static int store_term(const char *pmu, const char *term, const char *end, bool may_name_events,
-                      struct perf_code *code)
+static int store_field(const char *pmu, struct span term, struct perf_code *code)
 {
     struct format_search search = {.pmu = pmu};
-    char event[TERMS_SIZE];
-
-    /* perf's label for an event, and a value that the user must supply in a later term. */
-    if (strncasecmp(term, "name=", 5) == 0 || (!may_name_events && end[-1] == '?'))
-        return PAPI_OK;
-
-    int status = bit_field_store_term(code->config, term, end, find_format, &search);
+    const int status =
+        bit_field_store_term(code->config, term.start, term.end, find_format, &search);
 
     if (search.shortage != PAPI_OK)
         return fail_with(search.shortage,
                          "the format of the PMU %s can't be read for lack of "
                          "descriptors or memory; raise the limit (ulimit -n)",
                          pmu);
-    if (status != PAPI_EATTR)
-        return status;
-    if (!may_name_events || memchr(term, '=', (size_t)(end - term)))
+    if (status == PAPI_EATTR)
         return fail_with(PAPI_EATTR, "%s in the PMU %s; see " PMU_FOLDER "/%s/format", error_text(),
                          pmu, pmu);
-    status = read_event(pmu, term, end, event);
-    if (status == PAPI_ENOEVNT)
-        return fail_with(status, "the PMU %s has no event \"%.*s\"", pmu, (int)(end - term), term);
-    return status != PAPI_OK ? status : store_terms(pmu, event, event + strlen(event), false, code);
+    return status;
 }
 
-static int store_terms(const char *pmu, const char *terms, const char *end, bool may_name_events,
-                       struct perf_code *code)
+/* An event's file has "FIELD=?" for a value that must be among the user's terms. */
+static int store_event(const char *pmu, struct span name, struct span users_terms,
+                       struct perf_code *code, char file[PMU_EVENT_SIZE])
 {
-    int status = PAPI_OK;
+    char text[TERMS_SIZE] = "";
+    int status = read_event(pmu, name, file, text);
+    struct span terms = {text, text + strlen(text)};
 
-    while (terms < end && status == PAPI_OK) {
-        const char *comma = memchr(terms, ',', (size_t)(end - terms));
-        const char *term_end = comma ? comma : end;
+    for (struct span term; status == PAPI_OK && next_term(&terms, &term);) {
+        const int length = (int)(term.end - term.start);
 
-        while (terms < term_end && isspace((unsigned char)*terms))
-            terms++;
-        while (term_end > terms && isspace((unsigned char)term_end[-1]))
-            term_end--;
-        if (terms < term_end)
-            status = store_term(pmu, terms, term_end, may_name_events, code);
-        terms = comma ? comma + 1 : end;
+        if (length < 2 || term.end[-1] != '?')
+            status = store_field(pmu, term, code);
+        else if (!has_term_starting(users_terms, term.start, (size_t)length - 1))
+            status = fail_with(PAPI_EATTR, "%s/%s/ needs a value for %.*s, as in %s/%s,%.*s0/", pmu,
+                               file, length - 2, term.start, pmu, file, length - 1, term.start);
     }
     return status;
 }
 
-int pmu_encode(const char *pmu, const char *terms, const char *end, struct perf_code *code)
+int pmu_encode_named(const char *pmu, const char *terms, const char *end, struct perf_code *code,
+                     char event_file[PMU_EVENT_SIZE])
 {
+    struct span rest = {terms, end};
+    bool is_empty = true;
+    int status = PAPI_OK;
     long long type;
 
     if (!sysfile_number(&type, PMU_FOLDER "/%s/type", pmu)) {
@@ -118,7 +142,25 @@ int pmu_encode(const char *pmu, const char *terms, const char *end, struct perf_
                    : fail_with(PAPI_ENOEVNT, "the kernel has no PMU \"%s\"; see " PMU_FOLDER, pmu);
     }
     *code = (struct perf_code){.type = (uint32_t)type};
-    return store_terms(pmu, terms, end, true, code);
+    *event_file = '\0';
+    for (struct span term; status == PAPI_OK && next_term(&rest, &term);) {
+        if (has_term_starting(term, "name=", strlen("name=")))
+            continue; /* perf's label for an event. */
+        is_empty = false;
+        status = store_field(pmu, term, code);
+        if (status == PAPI_EATTR && !memchr(term.start, '=', (size_t)(term.end - term.start)))
+            status = store_event(pmu, term, (struct span){terms, end}, code, event_file);
+    }
+    if (is_empty)
+        return fail_with(PAPI_EINVAL, "no event or field of the PMU %s is given", pmu);
+    return status;
+}
+
+int pmu_encode(const char *pmu, const char *terms, const char *end, struct perf_code *code)
+{
+    char event_file[PMU_EVENT_SIZE];
+
+    return pmu_encode_named(pmu, terms, end, code, event_file);
 }
 
 bool pmu_is_event_file(const char *name)

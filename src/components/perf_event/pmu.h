@@ -8,7 +8,7 @@
 
 #define PMU_FOLDER "/sys/bus/event_source/devices"
 
-enum { PMU_NAME_SIZE = 64 };
+enum { PMU_NAME_SIZE = 64, PMU_EVENT_SIZE = 256 };
 
 /* What names an event to the kernel. */
 struct perf_code {
@@ -19,6 +19,10 @@ struct perf_code {
 /* Encodes a comma-separated list that ends at `end`. Each element is FIELD=VALUE, a FIELD to set to
  * 1, or the name of one of the PMU's events. PAPI_ENOEVNT if the PMU or such a name is unknown. */
 int pmu_encode(const char *pmu, const char *terms, const char *end, struct perf_code *code);
+
+/* The same; it also gives the file of the event that the list names, or "". */
+int pmu_encode_named(const char *pmu, const char *terms, const char *end, struct perf_code *code,
+                     char event_file[PMU_EVENT_SIZE]);
 
 /* Whether a file in a PMU's events folder is an event, and not the scale or unit of one. */
 bool pmu_is_event_file(const char *name);

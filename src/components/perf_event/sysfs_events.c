@@ -30,19 +30,19 @@ static bool parse_raw(const char *name, struct encoding *encoding)
     return true;
 }
 
-static int encode(const char *pmu, const char *terms, const char *end, struct encoding *encoding)
+static int encode(const char *pmu, const char *terms, const char *end, struct encoding *encoding,
+                  char file[PMU_EVENT_SIZE])
 {
     char scale[32];
-    const int status = pmu_encode(pmu, terms, end, &encoding->code);
+    const int status = pmu_encode_named(pmu, terms, end, &encoding->code, file);
 
-    if (status == PAPI_OK &&
-        sysfile_text(scale, sizeof scale, PMU_FOLDER "/%s/events/%.*s.scale", pmu,
-                     (int)(end - terms), terms) &&
+    if (status == PAPI_OK && *file &&
+        sysfile_text(scale, sizeof scale, PMU_FOLDER "/%s/events/%s.scale", pmu, file) &&
         strcmp(scale, "1") != 0)
         return fail_with(PAPI_ENOSUPP,
-                         "the counts of %s/%.*s/ must be multiplied by %s; give its fields instead "
+                         "the counts of %s/%s/ must be multiplied by %s; give its fields instead "
                          "of its name, and scale the result",
-                         pmu, (int)(end - terms), terms, scale);
+                         pmu, file, scale);
     encoding->is_verbatim = true;
     return status;
 }
@@ -53,6 +53,7 @@ static int resolve_with_pmu(const struct core_type *core, const char *name, cons
     const char *end = strchr(slash + 1, '/');
     const size_t length = (size_t)(slash - name);
     char pmu[PMU_NAME_SIZE] = "";
+    char file[PMU_EVENT_SIZE];
 
     if (length == 0 || length >= sizeof pmu || *name == '.')
         return PAPI_ENOEVNT;
@@ -69,13 +70,13 @@ static int resolve_with_pmu(const struct core_type *core, const char *name, cons
     }
     if (!encoding->is_core && pmu_is_uncore(pmu))
         return PAPI_ENOEVNT;
-    return encode(encoding->is_core ? core->pmu : pmu, slash + 1, end, encoding);
+    return encode(encoding->is_core ? core->pmu : pmu, slash + 1, end, encoding, file);
 }
 
 static int resolve(const struct core_type *core, const char *name, struct encoding *encoding)
 {
     const char *slash = strchr(name, '/');
-    char terms[8];
+    char file[PMU_EVENT_SIZE] = "";
 
     if (parse_raw(name, encoding))
         return PAPI_OK;
@@ -83,13 +84,14 @@ static int resolve(const struct core_type *core, const char *name, struct encodi
         return PAPI_ENOEVNT;
     if (slash)
         return resolve_with_pmu(core, name, slash, encoding);
-    /* A bare name may only be one of the PMU's events, never one of its fields. */
-    if (strpbrk(name, "=,:.") ||
-        sysfile_text(terms, sizeof terms, PMU_FOLDER "/%s/format/%s", core->pmu, name) ||
-        strncasecmp(name, "config", 6) == 0)
+    if (strpbrk(name, "=,:.") || name[strspn(name, " \t\n\v\f\r")] == '\0')
         return PAPI_ENOEVNT;
     encoding->is_core = true;
-    return encode(core->pmu, name, name + strlen(name), encoding);
+
+    const int status = encode(core->pmu, name, name + strlen(name), encoding, file);
+
+    /* A bare name may only be one of the PMU's events, never one of its fields. */
+    return status == PAPI_OK && !*file ? PAPI_ENOEVNT : status;
 }
 
 static int list_pmu(const char *pmu, list_visitor *visit, void *context)

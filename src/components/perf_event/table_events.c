@@ -44,7 +44,8 @@ static int encode(const struct core_type *core, const struct table_entry *entry,
     return PAPI_OK;
 }
 
-static int resolve(const struct core_type *core, const char *name, struct encoding *encoding)
+static int resolve_as_spelt(const struct core_type *core, const char *name,
+                            struct encoding *encoding)
 {
     char start[PAPI_HUGE_STR_LEN];
 
@@ -61,6 +62,20 @@ static int resolve(const struct core_type *core, const char *name, struct encodi
             return PAPI_ENOEVNT;
         *colon = '\0';
     }
+}
+
+/* The vendors and perf put a dot before a mask, and libpfm4 a colon. */
+static int resolve(const struct core_type *core, const char *name, struct encoding *encoding)
+{
+    const int status = resolve_as_spelt(core, name, encoding);
+    char respelt[PAPI_HUGE_STR_LEN];
+
+    if (status != PAPI_ENOEVNT || !strchr(name, '.'))
+        return status;
+    snprintf(respelt, sizeof respelt, "%s", name);
+    for (char *dot = respelt; (dot = strchr(dot, '.'));)
+        *dot = ':';
+    return resolve_as_spelt(core, respelt, encoding);
 }
 
 static int list(const struct core_type *core, list_visitor *visit, void *context)

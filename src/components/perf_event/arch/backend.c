@@ -230,6 +230,11 @@ const char *backend_missing_driver(const struct backend *backend)
     return backend->family->missing_driver ? backend->family->missing_driver(backend->model) : NULL;
 }
 
+bool backend_is_stricter_in_linux(const struct backend *backend)
+{
+    return backend->family->is_stricter_in_linux;
+}
+
 int backend_check_masks(const struct backend_event *event)
 {
     const struct mask_group *own = &event->entry->groups[0];

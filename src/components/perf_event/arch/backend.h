@@ -49,6 +49,8 @@ int backend_parse(const struct backend *backend, const char *name, struct backen
 /* A sentence that says that Linux can't count on this CPU, or NULL if it can. */
 const char *backend_missing_driver(const struct backend *backend);
 
+bool backend_is_stricter_in_linux(const struct backend *backend);
+
 /* PAPI_OK if Linux's driver takes the event's masks. */
 int backend_check_masks(const struct backend_event *event);
 

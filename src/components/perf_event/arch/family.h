@@ -16,6 +16,7 @@ struct family {
     const char *model_prefix;
     const char *table_name;
     const struct modifier *modifiers; /* Ends with {0}; may be NULL. */
+    bool is_stricter_in_linux;        /* The two kinds of placement_rules differ. */
 
     /* Optional: the family's own checks of an event whose masks and modifiers are in place. */
     int (*finish)(struct backend_event *event);
@@ -35,6 +36,10 @@ extern const struct family amd_family, core2_family, mips_family, netburst_famil
 
 struct control_register control_register(uint64_t value, const char *name_format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/* Later Intel and AMD CPUs kept this layout. Returns how many registers there are. */
+size_t x86_registers(uint64_t code, int domain, unsigned counter,
+                     struct control_register *registers);
 
 /* The bits of a register that stand for a domain's modes. */
 uint32_t domain_bits(int domain, uint32_t user, uint32_t kernel, uint32_t supervisor);

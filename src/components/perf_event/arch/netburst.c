@@ -125,6 +125,7 @@ const struct family netburst_family = {
     .model_prefix = "netburst",
     .table_name = "netburst",
     .modifiers = modifiers,
+    .is_stricter_in_linux = true,
     .adjust_need = adjust_need,
     .config = config,
     .registers = fill_registers,

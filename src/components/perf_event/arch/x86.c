@@ -16,7 +16,7 @@ enum {
 };
 
 /* Each fixed counter has four bits of one register. */
-enum { FIXED_KERNEL = 1, FIXED_USER = 2, FIXED_INTERRUPT = 8, FIXED_WIDTH = 4 };
+enum { FIXED_KERNEL = 1, FIXED_USER = 2, FIXED_INTERRUPT = 8, FIXED_WIDTH = 4, FIXED_FIELDS = 16 };
 
 static const struct modifier modifiers[] = {
     {"e", EDGE_SHIFT, 1, "Count the times that the condition starts to hold, not its cycles"},
@@ -30,17 +30,26 @@ static uint64_t config(const struct backend_event *event)
     return event->entry->row->value | event->mask << MASK_SHIFT | event->modifiers;
 }
 
-static uint64_t select_register(const struct backend_event *event, int domain)
+size_t x86_registers(uint64_t code, int domain, unsigned counter,
+                     struct control_register *registers)
 {
-    return config(event) | domain_bits(domain, SELECT_USER, SELECT_KERNEL, 0) | SELECT_INTERRUPT |
-           SELECT_ENABLE;
+    const uint64_t general = code | domain_bits(domain, SELECT_USER, SELECT_KERNEL, 0) |
+                             SELECT_INTERRUPT | SELECT_ENABLE;
+    const uint64_t fixed = domain_bits(domain, FIXED_USER, FIXED_KERNEL, 0) | FIXED_INTERRUPT;
+
+    if (counter >= ALLOCATOR_FIRST_FIXED + FIXED_FIELDS)
+        return 0;
+    registers[0] = counter < ALLOCATOR_FIRST_FIXED
+                       ? control_register(general, "PERFEVTSEL%u", counter)
+                       : control_register(fixed << FIXED_WIDTH * (counter - ALLOCATOR_FIRST_FIXED),
+                                          "FIXED_CTR_CTRL");
+    return 1;
 }
 
-static size_t general_registers(const struct backend_event *event, int domain,
-                                struct counter_place place, struct control_register *registers)
+static size_t fill_registers(const struct backend_event *event, int domain,
+                             struct counter_place place, struct control_register *registers)
 {
-    registers[0] = control_register(select_register(event, domain), "PERFEVTSEL%u", place.counter);
-    return 1;
+    return x86_registers(config(event), domain, place.counter, registers);
 }
 
 const struct family amd_family = {
@@ -48,7 +57,7 @@ const struct family amd_family = {
     .table_name = "amd",
     .modifiers = modifiers,
     .config = config,
-    .registers = general_registers,
+    .registers = fill_registers,
 };
 
 static int core2_finish(struct backend_event *event)
@@ -77,18 +86,6 @@ static void core2_adjust_need(const struct backend_event *event, int domain,
         need->routes[0].counters &= UINT32_MAX;
 }
 
-static size_t core2_registers(const struct backend_event *event, int domain,
-                              struct counter_place place, struct control_register *registers)
-{
-    const uint32_t fixed = domain_bits(domain, FIXED_USER, FIXED_KERNEL, 0) | FIXED_INTERRUPT;
-
-    if (place.counter < ALLOCATOR_FIRST_FIXED)
-        return general_registers(event, domain, place, registers);
-    registers[0] = control_register(fixed << FIXED_WIDTH * (place.counter - ALLOCATOR_FIRST_FIXED),
-                                    "FIXED_CTR_CTRL");
-    return 1;
-}
-
 const struct family core2_family = {
     .model_prefix = "core",
     .table_name = "core2",
@@ -96,5 +93,5 @@ const struct family core2_family = {
     .finish = core2_finish,
     .adjust_need = core2_adjust_need,
     .config = config,
-    .registers = core2_registers,
+    .registers = fill_registers,
 };
