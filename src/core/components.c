@@ -152,6 +152,15 @@ int component_disable(int index)
     return library_unlock_with(status);
 }
 
+void components_stand_in(const struct component *cpu)
+{
+    for (int i = 1; component_at(i); i++) {
+        states[i].failure = PAPI_ENOSUPP;
+        snprintf(states[i].reason, sizeof states[i].reason, "--cpu shows only the CPU's events");
+    }
+    components[0] = cpu;
+}
+
 void components_apply_environment(void)
 {
     static const char separators[] = ",: \t\r\n";

@@ -34,6 +34,9 @@ void component_get_facts(int index, struct component_facts *facts);
 /* Only before init. */
 int component_disable(int index);
 
+/* For the programs' --cpu, before init: makes this the CPU, and disables all the others. */
+void components_stand_in(const struct component *cpu);
+
 /* Disables those that PAPI_DISABLE_COMPONENTS names. */
 void components_apply_environment(void);
 

@@ -2,6 +2,7 @@
 #include "utils/shared/preset_listing.h"
 #include "utils/shared/program.h"
 #include "utils/shared/single_event.h"
+#include "utils/shared/table_cpu.h"
 
 #define TITLE "Available PAPI preset and user defined events plus hardware information."
 
@@ -26,6 +27,7 @@ static const struct program program = {
             {'c', "check", NULL, "The same as -a: events are always tried."},
             {'d', "detail", NULL, "Show each event's formula and native events."},
             {'e', "event", "NAME", "Show one event, and the reason if it can't be counted."},
+            TABLE_CPU_OPTION,
             PROGRAM_JSON_OPTION,
             FILTER(BR, "br", "branch events"),
             FILTER(CACH, "cache", "cache events"),
@@ -47,6 +49,7 @@ int main(int argc, char **argv)
 {
     struct preset_listing listing = {.beside = PAPI_NULL};
     const char *event = NULL;
+    const char *cpu = NULL;
     bool json = false;
 
     for (int id; (id = program_next_option(&program, argc, argv)) != OPTIONS_END;) {
@@ -56,11 +59,14 @@ int main(int argc, char **argv)
             listing.is_detailed = true;
         else if (id == 'e')
             event = optarg;
+        else if (id == OPTION_CPU)
+            cpu = optarg;
         else if (id == OPTION_JSON)
             json = true;
         else if (id >= OPTION_CATEGORY)
             listing.categories |= 1U << (id - OPTION_CATEGORY);
     }
+    table_cpu_choose(cpu, json);
     if (event)
         return program_finish(show_single_event(TITLE, event, json));
     if (json) {

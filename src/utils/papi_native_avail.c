@@ -2,6 +2,7 @@
 #include "utils/shared/native_listing.h"
 #include "utils/shared/program.h"
 #include "utils/shared/single_event.h"
+#include "utils/shared/table_cpu.h"
 
 #define TITLE "Available native events and hardware information."
 
@@ -18,10 +19,13 @@ static const struct program program = {
     .options =
         (const struct program_option[]){
             {'c', "check", NULL, "Try each event and mask, and mark those that fail with <NA>."},
-            {'e', "event", "NAME", "Show one event, and the reason if it can't be counted."},
+            {'e', "event", "NAME",
+             "Show one event with its encoding and register values, and the reason if it can't be "
+             "counted."},
             {'i', "include", "TEXT", "List only names that contain TEXT, in any case. Repeatable."},
             {'x', "exclude", "TEXT", "Leave out names that contain TEXT, in any case. Repeatable."},
             {OPTION_NO_MASKS, "noqual", NULL, "Leave out the masks."},
+            TABLE_CPU_OPTION,
             PROGRAM_JSON_OPTION,
             {OPTION_NO_MASKS, "noumasks", NULL, NULL},
             {OPTION_NO_GROUPS, "nogroups", NULL, NULL},
@@ -53,6 +57,7 @@ int main(int argc, char **argv)
     struct native_listing listing = {
         .included = included, .excluded = excluded, .beside = PAPI_NULL};
     const char *event = NULL;
+    const char *cpu = NULL;
     bool json = false;
 
     for (int id; (id = program_next_option(&program, argc, argv)) != OPTIONS_END;) {
@@ -64,11 +69,14 @@ int main(int argc, char **argv)
             add_part(id == 'i' ? included : excluded, optarg);
         else if (id == OPTION_NO_MASKS)
             listing.hides_masks = true;
+        else if (id == OPTION_CPU)
+            cpu = optarg;
         else if (id == OPTION_JSON)
             json = true;
         else if (id == OPTION_ITANIUM)
             program_warn("%s selects among Itanium's events, and is ignored", argv[optind - 1]);
     }
+    table_cpu_choose(cpu, json);
     if (event)
         return program_finish(show_single_event(TITLE, event, json));
     if (json) {

@@ -3,7 +3,7 @@
 #include "core/components.h"
 #include "os/error.h"
 #include "presets/table.h"
-#include "utils/shared/program.h"
+#include "utils/shared/table_cpu.h"
 
 #include <stdio.h>
 #include <sys/utsname.h>
@@ -96,16 +96,12 @@ static void print_tables(void)
         printf(LABEL "%s\n", "About the presets", presets.unknown_cpu);
 }
 
-void header_print(const char *title)
+static void print_machine(void)
 {
     const PAPI_hw_info_t *hardware = require_hardware_info();
     const PAPI_component_info_t *cpu = require_component_info(0);
     const char *hint = why_reads_are_slow();
 
-    puts(title);
-    print_rule('-');
-    printf(LABEL "%s\n", "PAPI version", papi_version_text());
-    printf(LABEL "%s\n", "Papillon version", PAPILLON_VERSION);
     printf(LABEL "%s\n", "Operating system", operating_system());
     print_hardware(hardware);
     printf(LABEL "%s (%s)\n", "Source of presets", cpu->name, cpu->description);
@@ -115,6 +111,19 @@ void header_print(const char *title)
     printf(LABEL "%s\n", "Fast counter read (rdpmc)", cpu->fast_counter_read ? "yes" : "no");
     if (hint)
         printf(LABEL "%s\n", "About user-space reads", hint);
+}
+
+void header_print(const char *title)
+{
+    program_check(PAPI_library_init(PAPI_VER_CURRENT));
+    puts(title);
+    print_rule('-');
+    printf(LABEL "%s\n", "PAPI version", papi_version_text());
+    printf(LABEL "%s\n", "Papillon version", PAPILLON_VERSION);
+    if (table_cpu_is_chosen())
+        table_cpu_print();
+    else
+        print_machine();
     print_rule('-');
     putchar('\n');
 }
@@ -135,6 +144,11 @@ static json_t *hardware_json(const PAPI_hw_info_t *hardware)
 
 json_t *header_json(void)
 {
+    if (table_cpu_is_chosen())
+        return program_check_json(json_pack("{ss ss so}", "papi_version", papi_version_text(),
+                                            "papillon_version", PAPILLON_VERSION, "table",
+                                            table_cpu_json()));
+
     const PAPI_hw_info_t *hardware = require_hardware_info();
     const PAPI_component_info_t *cpu = require_component_info(0);
 

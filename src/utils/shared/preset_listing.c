@@ -111,7 +111,7 @@ static void explain(const struct tally *tally)
     }
 }
 
-void presets_print(const struct preset_listing *listing)
+int presets_print(const struct preset_listing *listing)
 {
     struct event_walk trial = walk_user_events();
     struct tally tally = {0};
@@ -131,6 +131,7 @@ void presets_print(const struct preset_listing *listing)
         printf("Of %d possible events, %d are available, of which %d %s derived.\n\n", tally.listed,
                tally.available, tally.derived, tally.derived == 1 ? "is" : "are");
     explain(&tally);
+    return tally.listed;
 }
 
 json_t *preset_json(const PAPI_event_info_t *info, const struct verdict *verdict)

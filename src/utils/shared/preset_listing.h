@@ -11,8 +11,9 @@ struct preset_listing {
     int beside; /* As for event_verdict(). */
 };
 
-/* The table and its closing line, and why no preset can be counted if that is so. */
-void presets_print(const struct preset_listing *listing);
+/* The table and its closing line, and why no preset can be counted if that is so. Returns the
+ * number of rows. */
+int presets_print(const struct preset_listing *listing);
 
 /* An array of preset_json(). */
 json_t *presets_json(const struct preset_listing *listing);
