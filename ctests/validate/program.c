@@ -89,9 +89,12 @@ TEST(without_counters_it_fails_and_says_why)
 TEST(every_checked_preset_passes_in_the_simulator)
 {
     const long long rounds = 8192;
-    json_t *report = report_of(RUN(simulator, validate, "--json"), EXIT_SUCCESS);
+    /* Small caches keep the working sets small, whatever the host has. */
+    json_t *report = report_of(
+        RUN(simulator, "--standard-caches", "--l2", "256K,8", "--l3", "4M,16", validate, "--json"),
+        EXIT_SUCCESS);
 
-    assert_between(count_verdicts(report, "pass"), 65, 108);
+    assert_true(count_verdicts(report, "pass") >= 80);
     assert_string_equal(text_at(preset(report, "PAPI_DP_OPS"), "origin"), "exact");
     assert_string_equal(text_at(preset(report, "PAPI_L2_DCM"), "origin"), "modelled");
     assert_equal(measured(report, "PAPI_TOT_INS", "integers"), 18 * rounds);
