@@ -1,4 +1,4 @@
-/* Real CPUs, the table that each must get, and the fewest presets that it may have. Where PAPI 7.2
+/* Real CPUs, the table that each must get, and the fewest presets that it may have. Where PAPI
  * has more than 40 on the CPU, or the table can't reach 40, the minimum is PAPI's number. */
 #ifndef PAPILLON_PRESETS_PROMISED_CPUS_H
 #define PAPILLON_PRESETS_PROMISED_CPUS_H
