@@ -131,7 +131,7 @@ CASE(an_unknown_name_gives_one_code_and_the_nearest_name)
         assert_code(PAPI_query_named_event(unknown[i]), PAPI_ENOEVNT);
         assert_code(PAPI_add_named_event(set, unknown[i]), PAPI_ENOEVNT);
     }
-    assert_refused(PAPI_add_named_event(set, "PAPI_TOT_IMS"), PAPI_ENOEVNT, "PAPI_TOT_INS");
+    assert_refused(PAPI_add_named_event(set, "PAPI_TOTL_INS"), PAPI_ENOEVNT, "PAPI_TOT_INS");
     assert_refused(PAPI_add_named_event(set, "PAPI_TOT_CYK"), PAPI_ENOEVNT, "PAPI_TOT_CYC");
     assert_refused(PAPI_add_named_event(set, "perf::TASK-CLOK"), PAPI_ENOEVNT, TASK_CLOCK);
     assert_code(PAPI_get_eventset_component(set), PAPI_ENOCMP);
