@@ -96,7 +96,7 @@ static int count_counters(int component)
     struct component_facts facts;
 
     component_get_facts(component, &facts);
-    return facts.counter_count;
+    return facts.shortage == PAPI_OK ? facts.counter_count : facts.shortage;
 }
 
 static int count_cpus(void)

@@ -112,6 +112,7 @@ struct component_facts {
     const char *user_reads_hint;  /* Why they do, and the remedy. */
     const char *kernel_mode_hint; /* The remedy, if kernel mode is not among the domains. */
     const char *pmu_names[COMPONENT_MAX_PMUS];
+    int shortage; /* PAPI_OK, or the lack of descriptors or memory that spoilt a trial. */
 };
 
 /* What a component that can be the CPU says about presets. */

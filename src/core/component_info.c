@@ -1,8 +1,10 @@
 #include "core/component_info.h"
 
+#include "core/catalog_entry.h"
 #include "core/components.h"
 #include "core/event_set.h"
 #include "core/library.h"
+#include "core/listing.h"
 #include "os/error.h"
 #include "os/signals.h"
 #include "presets/preset_list.h"
@@ -31,28 +33,43 @@ static void describe_names(int index, PAPI_component_info_t *info)
     info->CmpIdx = index;
 }
 
-static int count_event(void *context, const struct listed_event *event)
+static bool is_shortage(int status)
 {
-    PAPI_component_info_t *info = context;
-
-    if (event->is_mask)
-        info->cntr_umasks = true;
-    else
-        info->num_native_events++;
-    return PAPI_OK;
+    return status == PAPI_ENOMEM || status == PAPI_ECOUNT;
 }
 
-static int count_presets(void)
+static int count_natives(int index, PAPI_component_info_t *info)
 {
-    int count = 0;
+    struct listing listing;
+    int first = PAPI_NATIVE_MASK;
 
+    /* Starting an enumeration renews a listing that may have changed. */
+    listing_step(&first, PAPI_ENUM_FIRST, index);
+
+    const int status = listing_of(index, &listing);
+
+    for (size_t i = 0; i < listing.count; i++) {
+        if (listing.entries[i]->is_mask)
+            info->cntr_umasks = true;
+        else
+            info->num_native_events++;
+    }
+    return status;
+}
+
+static int count_presets(PAPI_component_info_t *info)
+{
     for (int i = 0; i < PRESET_COUNT; i++) {
         const struct event *event;
+        int status = catalog_find_code(PAPI_PRESET_MASK | i, &event);
 
-        count += catalog_find_code(PAPI_PRESET_MASK | i, &event) == PAPI_OK &&
-                 event_check_countable(event) == PAPI_OK;
+        if (status == PAPI_OK)
+            status = event_check_countable(event);
+        if (is_shortage(status))
+            return status;
+        info->num_preset_events += status == PAPI_OK;
     }
-    return count;
+    return PAPI_OK;
 }
 
 static int describe_abilities(int index, PAPI_component_info_t *info)
@@ -63,12 +80,13 @@ static int describe_abilities(int index, PAPI_component_info_t *info)
     struct component_facts facts;
 
     component_get_facts(index, &facts);
+    if (facts.shortage != PAPI_OK)
+        return facts.shortage;
     for (size_t i = 0; i < COMPONENT_MAX_PMUS; i++)
         info->pmu_names[i] = (char *)facts.pmu_names[i];
     info->initialized = true;
     info->num_cntrs = facts.counter_count;
     info->num_mpx_cntrs = SET_MAX_EVENTS;
-    info->num_preset_events = index == 0 ? count_presets() : 0;
     info->default_domain = PAPI_DOM_USER;
     info->available_domains = facts.available_domains;
     info->default_granularity = PAPI_GRN_THR;
@@ -83,22 +101,24 @@ static int describe_abilities(int index, PAPI_component_info_t *info)
     info->attach = is_perf_event;
     info->cpu = is_perf_event;
     info->inherit = is_perf_event;
-    return component->list(count_event, info);
+
+    const int status = index == 0 ? count_presets(info) : PAPI_OK;
+
+    return status == PAPI_OK ? count_natives(index, info) : status;
 }
 
-/* False if the answer may be better next time. */
-static bool describe(int index, PAPI_component_info_t *info)
+static int describe(int index, PAPI_component_info_t *info)
 {
     const char *reason;
 
     describe_names(index, info);
     if (library_level() == PAPI_NOT_INITED)
-        return false;
+        return PAPI_ENOINIT;
     info->disabled = component_status(index, &reason);
     if (info->disabled == PAPI_OK)
-        return describe_abilities(index, info) == PAPI_OK;
+        return describe_abilities(index, info);
     snprintf(info->disabled_reason, sizeof info->disabled_reason, "%s", reason);
-    return info->disabled != PAPI_ENOMEM && info->disabled != PAPI_ECOUNT;
+    return is_shortage(info->disabled) ? info->disabled : PAPI_OK;
 }
 
 const PAPI_component_info_t *component_info(int index)
@@ -107,16 +127,19 @@ const PAPI_component_info_t *component_info(int index)
         return NULL;
 
     struct slot *slot = &slots[index];
+    int status = PAPI_OK;
 
     library_lock();
     if (!slot->is_complete || slot->generation != library_generation()) {
         PAPI_component_info_t fresh;
 
-        slot->is_complete = describe(index, &fresh);
+        status = describe(index, &fresh);
+        slot->is_complete = status == PAPI_OK && !component_at(index)->listing_changes;
         slot->generation = library_generation();
-        if (memcmp((const char *)&slot->info, (const char *)&fresh, sizeof fresh) != 0)
+        if (!is_shortage(status) &&
+            memcmp((const char *)&slot->info, (const char *)&fresh, sizeof fresh) != 0)
             memcpy(&slot->info, &fresh, sizeof fresh);
     }
     library_unlock();
-    return &slot->info;
+    return is_shortage(status) ? NULL : &slot->info;
 }

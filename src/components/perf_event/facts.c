@@ -20,8 +20,17 @@ static struct perf_event_attr probe_event(uint64_t config)
         .exclude_hv = 1};
 }
 
+static int open_probe(struct perf_event_attr *attr, int leader, struct component_facts *facts)
+{
+    const int descriptor = kernel_perf_open(attr, 0, -1, leader);
+
+    if (descriptor < 0 && facts->shortage == PAPI_OK)
+        facts->shortage = sysfile_shortage();
+    return descriptor;
+}
+
 /* Grows a group until the kernel refuses. A hypervisor may offer fewer than the CPU has. */
-static int count_counters(void)
+static int count_counters(struct component_facts *facts)
 {
     static const uint64_t events[] = {PERF_COUNT_HW_CPU_CYCLES, PERF_COUNT_HW_INSTRUCTIONS,
                                       PERF_COUNT_HW_REF_CPU_CYCLES};
@@ -34,7 +43,7 @@ static int count_counters(void)
 
             attr.disabled = count == 0;
             attr.enable_on_exec = count == 0; /* Or Arm leaves the leader out of the count. */
-            descriptors[count] = kernel_perf_open(&attr, 0, -1, count == 0 ? -1 : descriptors[0]);
+            descriptors[count] = open_probe(&attr, count == 0 ? -1 : descriptors[0], facts);
             if (descriptors[count] < 0)
                 break;
             count++;
@@ -45,14 +54,14 @@ static int count_counters(void)
     return count;
 }
 
-static bool page_offers_user_reads(const struct core_type *core)
+static bool page_offers_user_reads(const struct core_type *core, struct component_facts *facts)
 {
     struct perf_event_attr attr = probe_event(PERF_COUNT_HW_INSTRUCTIONS);
 
     attr.config1 = core->user_read_bits;
     attr.disabled = 1;
 
-    const int descriptor = kernel_perf_open(&attr, 0, -1, -1);
+    const int descriptor = open_probe(&attr, -1, facts);
     const struct perf_event_mmap_page *page = descriptor < 0 ? NULL : kernel_perf_map(descriptor);
     const bool is_offered = page && page->cap_bit0_is_deprecated && page->cap_user_rdpmc;
 
@@ -64,7 +73,7 @@ static bool page_offers_user_reads(const struct core_type *core)
 }
 
 /* NULL if reads need no system call. */
-static const char *why_reads_are_slow(void)
+static const char *why_reads_are_slow(struct component_facts *facts)
 {
     const struct core_types *machine = core_types();
     const struct core_type *core = &machine->types[0];
@@ -87,7 +96,7 @@ static const char *why_reads_are_slow(void)
         if (!kernel_x86_signature(&unused))
             return "they exist only on x86-64 and arm64";
     }
-    if (page_offers_user_reads(core))
+    if (page_offers_user_reads(core, facts))
         return NULL;
     if (core->is_arm || setting != 0)
         return "an event's page can't be mapped; check that events can be opened, and raise "
@@ -100,12 +109,12 @@ void perf_get_facts(struct component_facts *facts)
     const struct core_types *machine = core_types();
     size_t names = 0;
 
-    facts->counter_count = machine->has_pmu ? count_counters() : 0;
+    facts->counter_count = machine->has_pmu ? count_counters(facts) : 0;
     facts->available_domains =
         PAPI_DOM_USER | PAPI_DOM_SUPERVISOR | (kernel_mode_is_permitted() ? PAPI_DOM_KERNEL : 0);
     facts->kernel_mode_hint =
         "lower perf_event_paranoid (sysctl kernel.perf_event_paranoid=1) or get CAP_PERFMON";
-    facts->user_reads_hint = why_reads_are_slow();
+    facts->user_reads_hint = why_reads_are_slow(facts);
     facts->user_reads = facts->user_reads_hint == NULL;
     facts->pmu_names[names++] = "perf";
     for (size_t i = 0; i < machine->count && machine->has_pmu; i++)
