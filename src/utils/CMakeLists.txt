@@ -17,11 +17,26 @@ add_library(papillon_utils STATIC
 )
 target_link_libraries(papillon_utils PUBLIC papillon_internal)
 
-papillon_program(papi_version papi_version.c)
 papillon_program(papi_avail papi_avail.c)
+papillon_program(papi_clockres papi_clockres.c)
+papillon_program(papi_command_line papi_command_line.c)
+papillon_program(papi_component_avail papi_component_avail.c)
+papillon_program(papi_cost papi_cost.c)
 papillon_program(papi_decode papi_decode.c)
+papillon_program(papi_error_codes papi_error_codes.c)
 papillon_program(papi_event_chooser papi_event_chooser.c)
+papillon_program(papi_hardware_avail papi_hardware_avail.c)
+papillon_program(papi_mem_info papi_mem_info.c)
+papillon_program(papi_multiplex_cost papi_multiplex_cost.c)
 papillon_program(papi_native_avail papi_native_avail.c)
+papillon_program(papi_version papi_version.c)
+papillon_program(papi_xml_event_info papi_xml_event_info.c)
+
+# -sde loads libraries that register their events with the shared libsde.
+target_link_libraries(papi_native_avail PRIVATE sde)
+file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+set_target_properties(papi_native_avail PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+
 add_subdirectory(validate)
 
 papillon_program(papi_sim papi_sim.c sim/geometry.c sim/launch.c sim/totals.c)

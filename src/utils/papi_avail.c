@@ -18,8 +18,8 @@ static const struct program program = {
     .summary = "list the presets, and which of them can be counted here",
     .description =
         "An event is available only if a trial has shown that it can be added and started. "
-        "Several filters list the events that pass any of them. Under papi_sim each description "
-        "starts with [exact] or [modelled].\n\n"
+        "Several filters list the events that pass any of them. Under papi_sim each note "
+        "says whether the count is exact or modelled.\n\n"
         "With -e, the exit status is 1 if the event is unknown or can't be counted.",
     .options =
         (const struct program_option[]){

@@ -4,9 +4,12 @@
 #include "utils/shared/single_event.h"
 #include "utils/shared/table_cpu.h"
 
+#include <dlfcn.h>
+#include <sde_lib.h>
+
 #define TITLE "Available native events and hardware information."
 
-enum { OPTION_NO_MASKS = OPTION_LONG_ONLY, OPTION_ITANIUM, OPTION_NO_GROUPS };
+enum { OPTION_NO_MASKS = OPTION_LONG_ONLY, OPTION_SDE, OPTION_ITANIUM, OPTION_NO_GROUPS };
 enum { MAX_PARTS = 256 };
 
 static const struct program program = {
@@ -26,6 +29,8 @@ static const struct program program = {
             {'x', "exclude", "TEXT", "Leave out names that contain TEXT, in any case. Repeatable."},
             {OPTION_NO_MASKS, "noqual", NULL, "Leave out the masks."},
             TABLE_CPU_OPTION,
+            {OPTION_SDE, "sde", "FILE",
+             "Load this shared library, and list its software-defined events too. Repeatable."},
             PROGRAM_JSON_OPTION,
             {OPTION_NO_MASKS, "noumasks", NULL, NULL},
             {OPTION_NO_GROUPS, "nogroups", NULL, NULL},
@@ -50,6 +55,24 @@ static void add_part(const char *parts[MAX_PARTS + 1], const char *part)
     parts[count] = part;
 }
 
+static void register_software_events(const char *file)
+{
+    /* As for any file argument, "libx.so" is first of all the one in the current directory. */
+    char path[PATH_MAX];
+    void *library = dlopen(realpath(file, path) ? path : file, RTLD_LAZY);
+    papi_handle_t (*hook)(papi_sde_fptr_struct_t *);
+    static papi_sde_fptr_struct_t functions;
+
+    if (!library)
+        program_fail("%s", dlerror());
+    *(void **)&hook = dlsym(library, "papi_sde_hook_list_events");
+    if (!hook)
+        program_fail("%s defines no papi_sde_hook_list_events, so its events can't be listed",
+                     file);
+    POPULATE_SDE_FPTR_STRUCT(functions);
+    hook(&functions);
+}
+
 int main(int argc, char **argv)
 {
     const char *included[MAX_PARTS + 1] = {0};
@@ -71,6 +94,8 @@ int main(int argc, char **argv)
             listing.hides_masks = true;
         else if (id == OPTION_CPU)
             cpu = optarg;
+        else if (id == OPTION_SDE)
+            register_software_events(optarg);
         else if (id == OPTION_JSON)
             json = true;
         else if (id == OPTION_ITANIUM)

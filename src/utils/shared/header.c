@@ -104,7 +104,7 @@ static void print_machine(void)
 
     printf(LABEL "%s\n", "Operating system", operating_system());
     print_hardware(hardware);
-    printf(LABEL "%s (%s)\n", "Source of presets", cpu->name, cpu->description);
+    printf(LABEL "%s\n", "CPU component", cpu->name);
     print_tables();
     printf(LABEL "%d\n", "Number Hardware Counters", cpu->num_cntrs);
     printf(LABEL "%d\n", "Max Multiplex Counters", cpu->num_mpx_cntrs);

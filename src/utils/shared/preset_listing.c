@@ -28,11 +28,6 @@ static bool next_row(const struct preset_listing *listing, struct event_walk *wa
     return false;
 }
 
-static unsigned term_count(const PAPI_event_info_t *info)
-{
-    return info->count < PAPI_MAX_INFO_TERMS ? info->count : PAPI_MAX_INFO_TERMS;
-}
-
 static void print_heading(const struct preset_listing *listing, const char *title)
 {
     print_rule('=');
@@ -47,15 +42,6 @@ static void print_heading(const struct preset_listing *listing, const char *titl
                listing->available_only ? "" : "Avail ");
 }
 
-static void print_description(const PAPI_event_info_t *info)
-{
-    const char *label = simulation_label((int)info->event_code);
-
-    if (label)
-        printf("[%s] ", label);
-    fputs(info->long_descr, stdout);
-}
-
 static void print_brief(const struct preset_listing *listing, const struct row *row)
 {
     const PAPI_event_info_t *info = &row->info;
@@ -63,23 +49,18 @@ static void print_brief(const struct preset_listing *listing, const struct row *
     printf("%-12s %#x  ", info->symbol, info->event_code);
     if (!listing->available_only)
         printf("%-6s", row->verdict.is_countable ? "Yes" : "No");
-    printf("%-5s", is_derived(info) ? "Yes" : "No");
-    print_description(info);
-    if (info->note[0])
+    printf("%-5s%s", is_derived(info) ? "Yes" : "No", info->long_descr);
+    if (info->note[0] && row->verdict.is_countable)
         printf(" (%s)", info->note);
     putchar('\n');
 }
 
-static void print_detailed(const struct row *row)
+static void print_detailed(const PAPI_event_info_t *info)
 {
-    const PAPI_event_info_t *info = &row->info;
-    /* Scripts take a count of 0 for "not available". */
-    const unsigned count = row->verdict.is_countable ? term_count(info) : 0;
-
-    printf("%s\t%#x\t%u\t|%s|\n |", info->symbol, info->event_code, count, info->short_descr);
-    print_description(info);
-    printf("|\n |%s|\n |%s|\n |%s|\n", info->note, info->derived, info->postfix);
-    for (unsigned i = 0; i < count; i++)
+    printf("%s\t%#x\t%u\t|%s|\n", info->symbol, info->event_code, info->count, info->short_descr);
+    printf(" |%s|\n |%s|\n |%s|\n |%s|\n", info->long_descr, info->note, info->derived,
+           info->postfix);
+    for (unsigned i = 0; i < info->count; i++)
         printf(" Native Code[%u]: %#x |%s|\n", i, info->code[i], info->name[i]);
 }
 
@@ -88,7 +69,7 @@ static void print_rows(const struct preset_listing *listing, struct event_walk w
 {
     for (struct row row; next_row(listing, &walk, &row);) {
         if (listing->is_detailed)
-            print_detailed(&row);
+            print_detailed(&row.info);
         else
             print_brief(listing, &row);
         tally->listed++;
@@ -101,7 +82,7 @@ static void print_rows(const struct preset_listing *listing, struct event_walk w
 static void explain(const struct tally *tally)
 {
     if (tally->simulated)
-        puts("These counts are simulated. [exact] ones are what the program executed; [modelled]\n"
+        puts("These counts are simulated. Exact ones are what the program executed; modelled\n"
              "ones come from a model of caches, branch prediction and time.\n");
     /* Nearly every PMU counts cycles, so their refusal stands for that of all presets. */
     if (require_component_info(0)->num_preset_events == 0) {
@@ -138,7 +119,7 @@ json_t *preset_json(const PAPI_event_info_t *info, const struct verdict *verdict
 {
     json_t *natives = json_array();
 
-    for (unsigned i = 0; i < term_count(info); i++)
+    for (unsigned i = 0; i < info->count; i++)
         program_json_append(natives, json_string(info->name[i]));
     return add_verdict_json(json_pack("{ss sI sb ss ss ss sb ss so ss?}", "name", info->symbol,
                                       "code", (json_int_t)info->event_code, "user_defined",
@@ -164,8 +145,6 @@ json_t *presets_json(const struct preset_listing *listing)
 
 void preset_print_alone(const PAPI_event_info_t *info)
 {
-    const char *label = simulation_label((int)info->event_code);
-
     printf("%-30s%s\n", "Event name:", info->symbol);
     printf("%-30s%#x\n", "Event Code:", info->event_code);
     printf("%-30s%u\n", "Number of Native Events:", info->count);
@@ -174,9 +153,7 @@ void preset_print_alone(const PAPI_event_info_t *info)
     printf("%-29s|%s|\n", "Developer's Notes:", info->note);
     printf("%-29s|%s|\n", "Derived Type:", info->derived);
     printf("%-29s|%s|\n", "Postfix Processing String:", info->postfix);
-    if (label)
-        printf("%-29s|%s|\n", "Simulated:", label);
-    for (unsigned i = 0; i < term_count(info); i++) {
+    for (unsigned i = 0; i < info->count; i++) {
         PAPI_event_info_t native;
 
         program_check(PAPI_get_event_info((int)info->code[i], &native));

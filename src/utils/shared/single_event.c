@@ -7,23 +7,35 @@
 #include "utils/shared/registers.h"
 
 #include <stdio.h>
-#include <strings.h>
+#include <string.h>
 
-/* An event that needs a mask has a code only as a line of the CPU's listing. */
-static int code_of(const char *name)
+static bool is_spelt(const char *listed, const char *name)
 {
-    char cause[ERROR_TEXT_SIZE];
-    char listed[PAPI_MAX_STR_LEN];
+    const char *after_pmu = strstr(name, "::");
+
+    return strcasecmp(listed, name) == 0 || (after_pmu && strcasecmp(listed, after_pmu + 2) == 0);
+}
+
+/* An event that needs a mask has no code by its bare name, but is in its component's listing. */
+static int find_code(const char *name)
+{
+    char refusal[ERROR_TEXT_SIZE];
     int code;
     const int result = PAPI_event_name_to_code(name, &code);
 
     if (result == PAPI_OK)
         return code;
-    snprintf(cause, sizeof cause, "%s", error_text());
-    for (struct event_walk walk = walk_natives(0); result == PAPI_EATTR && walk_next(&walk);)
-        if (PAPI_event_code_to_name(walk.code, listed) == PAPI_OK && strcasecmp(listed, name) == 0)
-            return walk.code;
-    program_fail("%s", cause);
+    snprintf(refusal, sizeof refusal, "%s", error_text());
+    for (int i = 0; result == PAPI_EATTR && i < PAPI_num_components(); i++) {
+        for (struct event_walk walk = walk_natives(i); walk_next(&walk);) {
+            PAPI_event_info_t info;
+
+            program_check(PAPI_get_event_info(walk.code, &info));
+            if (is_spelt(info.symbol, name))
+                return walk.code;
+        }
+    }
+    program_fail("%s", refusal);
 }
 
 int show_single_event(const char *title, const char *name, bool as_json)
@@ -33,12 +45,14 @@ int show_single_event(const char *title, const char *name, bool as_json)
 
     program_check(PAPI_library_init(PAPI_VER_CURRENT));
 
-    const int code = code_of(name);
+    const int code = find_code(name);
 
     program_check(PAPI_get_event_info(code, &info));
 
     const struct verdict verdict = event_verdict(code, PAPI_NULL);
     const bool has_terms = !IS_NATIVE(code) || info.count > 0;
+    const bool needs_mask =
+        !verdict.is_countable && !has_terms && has_countable_mask(code, PAPI_NULL);
 
     if (as_json) {
         json_t *event = has_terms ? preset_json(&info, &verdict) : native_json(&listing, &info);
@@ -52,10 +66,10 @@ int show_single_event(const char *title, const char *name, bool as_json)
         else
             native_print_alone(&info);
         encodings_print(code);
-        if (!verdict.is_countable)
+        if (needs_mask)
+            printf("\n%s can be counted only with a mask.\n\n", info.symbol);
+        else if (!verdict.is_countable)
             printf("\n%s is NOT available: %s\n\n", info.symbol, verdict.reason);
     }
-    return verdict.is_countable || (!has_terms && has_countable_mask(code, PAPI_NULL))
-               ? EXIT_SUCCESS
-               : EXIT_FAILURE;
+    return verdict.is_countable || needs_mask ? EXIT_SUCCESS : EXIT_FAILURE;
 }
