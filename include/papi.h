@@ -767,10 +767,17 @@ int PAPI_state(int event_set, int *state);
 
 /* ---- Functions: counting. `values` has one element for each event, in order of addition. ---- */
 
-int PAPI_start(int event_set);
+/* Bound when the program loads: else the first region would count the dynamic linker too. */
+#if defined(__GNUC__) && __GNUC__ >= 6 && !defined(__clang__)
+#define _PAPI_BOUND_EARLY __attribute__((__noplt__))
+#else
+#define _PAPI_BOUND_EARLY
+#endif
+
+int PAPI_start(int event_set) _PAPI_BOUND_EARLY;
 /* `values` may be NULL. */
-int PAPI_stop(int event_set, long long *values);
-int PAPI_read(int event_set, long long *values);
+int PAPI_stop(int event_set, long long *values) _PAPI_BOUND_EARLY;
+int PAPI_read(int event_set, long long *values) _PAPI_BOUND_EARLY;
 /* Also stores PAPI_get_real_cyc(). */
 int PAPI_read_ts(int event_set, long long *values, long long *cycles);
 /* Adds the counts to `values`, then resets them. */

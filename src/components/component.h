@@ -87,7 +87,7 @@ struct counters {
 /* Raw totals. A component that is never time-shared sets both times to 0. */
 struct reading {
     uint64_t missed_ns;  /* The part of enabled_ns in which the group was not counting. */
-    uint64_t enabled_ns; /* May lag in read(), if the component has a read_timed(). */
+    uint64_t enabled_ns; /* read() may leave it unset, if there is a read_timed(). */
     uint64_t values[];   /* In the order of the request. */
 };
 

@@ -26,3 +26,7 @@ target_sources(papillon_objects PRIVATE
   user_events.c
   values.c
 )
+
+# gcc otherwise adds an index to the loop over a read's values, at one more instruction for each.
+set_source_files_properties(counting.c TARGET_DIRECTORY papillon_objects
+  PROPERTIES COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-fno-ivopts>)

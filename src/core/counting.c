@@ -105,40 +105,43 @@ static int deliver(struct event_set *set, const uint64_t *snapshot, long long *v
     return PAPI_OK;
 }
 
-RARE static int finish_with_arithmetic(struct event_set *set, uint64_t *snapshot, long long *values)
+/* Goes on with a read at the first group that missed time, if any, and scales. */
+RARE static int finish_with_arithmetic(struct event_set *set, uint64_t *snapshot, long long *values,
+                                       const struct group *group)
 {
     const struct plan *plan = &set->plan;
     int status = PAPI_OK;
 
-    /* To be scaled, a group that missed time needs the time that the cheaper read leaves out. */
-    for (const struct group *group = plan->groups; group != plan->cumulative_end; group++)
-        if (status == PAPI_OK && group->read != group->read_timed &&
-            snapshot[group->offset] != plan->baseline[group->offset])
-            status = group->read_timed(group->counters, reading_in(snapshot, group));
+    if (group && group->read == group->read_timed)
+        group = group->next;
+    for (; group && status == PAPI_OK; group = group->next)
+        status = group->read_timed(group->counters, reading_in(snapshot, group));
     if (status == PAPI_OK)
         status = deliver(set, snapshot, values,
                          snapshot == plan->latest ? WARNED_AT_STOP : WARNED_AT_READ);
     return reported(status);
 }
 
+RARE static int fail_to_read(void)
+{
+    return reported(error_code());
+}
+
 /* The owner's read of a running set. */
 __attribute__((always_inline)) static inline int measure(struct event_set *set, uint64_t *snapshot,
                                                          long long *values)
 {
-    const struct plan *plan = &set->plan;
-    const struct group *group = plan->groups;
-    uint64_t needs_arithmetic = plan->is_irregular;
+    const struct group *group = set->plan.groups;
 
     do {
-        const int status = group->read(group->counters, reading_in(snapshot, group));
-
-        if (unlikely(status != PAPI_OK))
-            return reported(status);
-        needs_arithmetic |= snapshot[group->offset] ^ plan->baseline[group->offset];
-    } while (++group != plan->groups_end);
-    if (unlikely(needs_arithmetic || !values))
-        return finish_with_arithmetic(set, snapshot, values);
-    plain_values(plan, plan->baseline, snapshot, values);
+        if (unlikely(group->read(group->counters, reading_in(snapshot, group)) != PAPI_OK))
+            return fail_to_read();
+        if (unlikely(snapshot[group->offset] != set->plan.baseline[group->offset]))
+            return finish_with_arithmetic(set, snapshot, values, group);
+        group = group->next;
+    } while (group);
+    if (unlikely(!values || !plain_values(&set->plan, set->plan.baseline, snapshot, values)))
+        return finish_with_arithmetic(set, snapshot, values, NULL);
     return PAPI_OK;
 }
 
@@ -247,13 +250,12 @@ bool event_set_between(const struct event_set *set, const uint64_t *before, cons
 {
     const struct plan *plan = &set->plan;
     /* Unlike a baseline, `before` holds readings of what is not cumulative too. */
-    uint64_t needs_arithmetic = plan->is_irregular | (plan->cumulative_end != plan->groups_end);
+    uint64_t needs_arithmetic = plan->cumulative_end != plan->groups_end || !plan->words;
 
     for (const struct group *group = plan->groups; group != plan->groups_end; group++)
         needs_arithmetic |= before[group->offset] ^ after[group->offset];
-    if (unlikely(needs_arithmetic || plan->member_count == 0))
+    if (unlikely(needs_arithmetic || !plain_values(plan, before, after, values)))
         return between_with_arithmetic(plan, before, after, values, quality);
-    plain_values(plan, before, after, values);
     return true;
 }
 
@@ -456,7 +458,7 @@ static int check_writable(const struct plan *plan, size_t index)
                         (term->group->kind == VALUE_CUMULATIVE && term->type != VALUE_DOUBLE));
 
     for (size_t i = 0; i < index; i++)
-        is_writable &= plan->words[i] != term->word;
+        is_writable &= plan->members[i].terms->word != term->word;
     if (!is_writable)
         return fail_with(PAPI_ENOSUPP,
                          "%s is derived, shares its counter or is not a count, so it can't be "
@@ -478,7 +480,7 @@ static int write_running(struct event_set *set, const long long *values)
         status = read_groups(plan, plan->cumulative_end, snapshot);
     for (size_t i = 0; i < plan->member_count && status == PAPI_OK; i++) {
         const struct group *group = plan->members[i].terms->group;
-        const size_t word = plan->words[i];
+        const size_t word = plan->members[i].terms->word;
 
         if (group->component->write) {
             status = group->component->write(group->counters, word - group->offset - WORD_VALUES,

@@ -40,7 +40,7 @@ int event_set_stop(struct event_set *set, long long *values /* or NULL */);
 int event_set_reset(struct event_set *set);
 int event_set_accumulate(struct event_set *set, long long *values);
 int event_set_write(struct event_set *set, const long long *values);
-int event_set_read(struct event_set *set, long long *values);
+int event_set_read(struct event_set *set, long long *values) __attribute__((nonnull));
 
 /* Reports a value that was never counted in `quality` alone: no failure and no warning. */
 int event_set_read_quality(struct event_set *set, long long *values, PAPIX_quality_t *quality);

@@ -5,10 +5,18 @@
 #include "os/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* Blocks are kept for good: another thread may be looking up a stale handle. */
-struct handle_block *_Atomic handle_blocks[HANDLE_BLOCKS];
-static int none_free_below;
+enum { MAX_HANDLES = 1 << 24 };
+
+static union handle_slot no_handles[1 - SLOT_OF_OUTGROWN];
+union handle_slot *_Atomic handle_table = no_handles - SLOT_OF_OUTGROWN;
+
+/* Shows leak checkers that the tables are still held. */
+static union handle_slot *volatile newest_block;
+static unsigned in_use;
+static unsigned none_free_below;
+static unsigned none_used_from;
 
 int handle_refuse(int handle)
 {
@@ -19,38 +27,51 @@ int handle_refuse(int handle)
     return reported(fail_with(PAPI_ENOEVST, "no event set has handle %d; %s", handle, remedy));
 }
 
+static int grow_table(void)
+{
+    union handle_slot *old = handle_table;
+    const unsigned old_size = old[SLOT_OF_SIZE].table_size;
+    const unsigned size = old_size ? 2 * old_size : 64;
+
+    if (size > MAX_HANDLES)
+        return fail_with(PAPI_ENOMEM, "there are already %d event sets; destroy some", MAX_HANDLES);
+
+    union handle_slot *table = calloc(size + (unsigned)-SLOT_OF_OUTGROWN, sizeof *table);
+
+    if (!table)
+        return fail_no_memory();
+    table -= SLOT_OF_OUTGROWN;
+    table[SLOT_OF_OUTGROWN].outgrown = old + SLOT_OF_OUTGROWN;
+    table[SLOT_OF_SIZE].table_size = size;
+    memcpy(table, old, old_size * sizeof *table);
+    handle_table = table;
+    newest_block = table + SLOT_OF_OUTGROWN;
+    return PAPI_OK;
+}
+
 int handle_give(struct event_set *set, int *handle)
 {
-    for (int number = none_free_below; number < HANDLE_BLOCKS * HANDLES_PER_BLOCK; number++) {
-        struct handle_block *_Atomic *place = &handle_blocks[number / HANDLES_PER_BLOCK];
+    unsigned number = in_use == none_used_from ? none_used_from : none_free_below;
 
-        if (!*place)
-            *place = calloc(1, sizeof **place);
+    while (handle_find((int)number))
+        number++;
 
-        struct handle_block *block = *place;
+    const int status = number < handle_table[SLOT_OF_SIZE].table_size ? PAPI_OK : grow_table();
 
-        if (!block)
-            return fail_no_memory();
-        if (block->used == HANDLES_PER_BLOCK) {
-            number |= HANDLES_PER_BLOCK - 1;
-        } else if (!block->sets[number % HANDLES_PER_BLOCK]) {
-            block->sets[number % HANDLES_PER_BLOCK] = set;
-            block->used++;
-            none_free_below = number + 1;
-            *handle = number;
-            return PAPI_OK;
-        }
-    }
-    return fail_with(PAPI_ENOMEM, "there are already %d event sets; destroy some",
-                     HANDLE_BLOCKS * HANDLES_PER_BLOCK);
+    if (status != PAPI_OK)
+        return status;
+    handle_table[number].set = set;
+    in_use++;
+    none_free_below = number + 1;
+    none_used_from += number == none_used_from;
+    *handle = (int)number;
+    return PAPI_OK;
 }
 
 void handle_free(int handle)
 {
-    struct handle_block *block = handle_blocks[handle / HANDLES_PER_BLOCK];
-
-    block->sets[handle % HANDLES_PER_BLOCK] = NULL;
-    block->used--;
-    if (handle < none_free_below)
-        none_free_below = handle;
+    handle_table[handle].set = NULL;
+    in_use--;
+    if ((unsigned)handle < none_free_below)
+        none_free_below = (unsigned)handle;
 }

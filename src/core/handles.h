@@ -1,37 +1,29 @@
-/* The numbers by which programs know their event sets. Slots never move, so finding takes no lock.
- */
+/* The numbers by which programs know their event sets. Finding a set takes no lock. */
 #ifndef PAPILLON_CORE_HANDLES_H
 #define PAPILLON_CORE_HANDLES_H
 
 #include <stdatomic.h>
 #include <stddef.h>
 
-enum { HANDLES_PER_BLOCK = 1024, HANDLE_BLOCKS = 4096 };
-
 struct event_set;
 
-struct handle_block {
-    struct event_set *_Atomic sets[HANDLES_PER_BLOCK];
-    int used;
+union handle_slot {
+    struct event_set *set;
+    unsigned table_size;
+    union handle_slot *outgrown; /* Kept for good, since another thread may be looking into it. */
 };
 
-extern struct handle_block *_Atomic handle_blocks[HANDLE_BLOCKS]
-    __attribute__((visibility("hidden")));
+enum { SLOT_OF_OUTGROWN = -2, SLOT_OF_SIZE = -1 };
+
+/* Indexed by handle, or by those two. */
+extern union handle_slot *_Atomic handle_table __attribute__((visibility("hidden")));
 
 /* NULL if no set has the handle. */
 static inline struct event_set *handle_find(int handle)
 {
-    const unsigned number = (unsigned)handle;
+    const union handle_slot *table = atomic_load_explicit(&handle_table, memory_order_acquire);
 
-    if (number / HANDLES_PER_BLOCK >= HANDLE_BLOCKS)
-        return NULL;
-
-    struct handle_block *block =
-        atomic_load_explicit(&handle_blocks[number / HANDLES_PER_BLOCK], memory_order_relaxed);
-
-    return block ? atomic_load_explicit(&block->sets[number % HANDLES_PER_BLOCK],
-                                        memory_order_relaxed)
-                 : NULL;
+    return (unsigned)handle < table[SLOT_OF_SIZE].table_size ? table[(unsigned)handle].set : NULL;
 }
 
 /* Returns PAPI_ENOEVST, with its sentence. */

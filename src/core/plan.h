@@ -16,6 +16,7 @@ struct group {
     group_reader *read;        /* For the owner. */
     size_t offset;             /* Of its reading in a snapshot. */
     group_reader *read_timed;
+    const struct group *next; /* NULL after the last; cheaper to follow than the array. */
     const struct component *component;
     const struct counter_spec **specs;
     uint64_t *periods;
@@ -48,10 +49,10 @@ struct plan {
     struct group *groups; /* Scarce ones, other cumulative ones, instant ones, opaque ones. */
     struct group *groups_end;
     uint64_t *baseline;
-    uint64_t *latest;      /* From the stop. */
-    size_t snapshot_size;  /* In words. */
-    uint64_t is_irregular; /* Nonzero if some value is more than a difference of two words. */
-    size_t *words;         /* Of each member's first term. */
+    /* Each member's word, then 0; only the 0 if some value is more than a difference of words. */
+    size_t *words;
+    uint64_t *latest;     /* From the stop. */
+    size_t snapshot_size; /* In words. */
     size_t member_count;
     struct group *cumulative_end;
 
@@ -63,6 +64,7 @@ struct plan {
     struct counter_request request; /* What all groups share. */
     uint64_t serial;
     bool is_open;
+    bool is_irregular;
     bool is_scarce;
     bool is_watched;
     bool is_polled;

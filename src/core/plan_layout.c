@@ -91,6 +91,8 @@ static void make_group(struct plan *plan, const struct loose_term *loose, size_t
         if (belong_together(&loose[first], &loose[i]))
             add_to_group(group, &loose[i], &plan->terms[i]);
 
+    if (group != plan->groups)
+        group[-1].next = group;
     /* The cheaper read is no use where the times will be needed anyway. */
     group->read = is_alone || group->has_jitter ? group->read_timed : component->read;
     *specs_used += group->count;
@@ -144,7 +146,7 @@ static bool allocate(struct plan *plan, size_t member_count, size_t term_count)
 {
     const size_t most_words = term_count * (WORD_VALUES + 1);
     unsigned char *memory =
-        calloc(1, member_count * (sizeof(struct member) + sizeof(size_t)) +
+        calloc(1, member_count * sizeof(struct member) + (member_count + 1) * sizeof(size_t) +
                       (3 * most_words + term_count) * sizeof(uint64_t) +
                       term_count * (sizeof(struct group) + sizeof(struct term) + sizeof(void *)));
 
@@ -158,7 +160,7 @@ static bool allocate(struct plan *plan, size_t member_count, size_t term_count)
     plan->groups = carve(&memory, term_count, sizeof(struct group));
     plan->terms = carve(&memory, term_count, sizeof(struct term));
     plan->specs = carve(&memory, term_count, sizeof(void *));
-    plan->words = carve(&memory, member_count, sizeof(size_t));
+    plan->words = carve(&memory, member_count + 1, sizeof(size_t));
     plan->groups_end = plan->cumulative_end = plan->groups;
     return true;
 }
@@ -192,7 +194,7 @@ int plan_build(struct plan *plan, const struct member *members, size_t count,
         for (size_t i = 0; i < term_count; i++)
             if (!plan->terms[i].group && loose[i].native && rank_of(&loose[i].native->spec) == rank)
                 make_group(plan, loose, i, term_count, &specs_used);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && !plan->is_irregular; i++)
         plan->words[i] = plan->members[i].terms[0].word;
     free(loose);
     return PAPI_OK;

@@ -24,10 +24,12 @@ static double share_of(const struct group *group, const uint64_t *before, const 
     const int64_t least_slack_ns = 5000;
     const size_t at = group->offset;
     const int64_t missed = (int64_t)(after[at + WORD_MISSED] - before[at + WORD_MISSED]);
-    const int64_t enabled = (int64_t)(after[at + WORD_ENABLED] - before[at + WORD_ENABLED]);
 
     if (group->kind != VALUE_CUMULATIVE || missed <= 0)
         return 1;
+
+    const int64_t enabled = (int64_t)(after[at + WORD_ENABLED] - before[at + WORD_ENABLED]);
+
     if (group->has_jitter && missed < enabled &&
         (missed <= least_slack_ns || missed <= enabled / 1000))
         return 1;

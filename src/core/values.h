@@ -9,17 +9,22 @@
 PAPIX_quality_t member_value(const struct member *member, const uint64_t *before,
                              const uint64_t *after, long long *value);
 
-/* The usual case: a plan that is not irregular, and groups that missed no time. The baseline of
- * what is not cumulative stays 0. */
-static inline void plain_values(const struct plan *plan, const uint64_t *before,
+/* For the usual case, in which no group missed time; false if the plan is irregular. What is not
+ * cumulative must be 0 in `before`, as it is in a baseline. */
+static inline bool plain_values(const struct plan *plan, const uint64_t *before,
                                 const uint64_t *after, long long *values)
 {
-    const size_t *word = plan->words;
-    const size_t *const end = word + plan->member_count;
+    const size_t *next = plan->words;
+    size_t word = *next;
 
-    do
-        *values++ = (long long)(after[*word] - before[*word]);
-    while (++word != end);
+    if (__builtin_expect(word == 0, 0))
+        return false;
+    do {
+        *values = (long long)(after[word] - before[word]);
+        values++;
+        word = *++next;
+    } while (word != 0);
+    return true;
 }
 
 /* Adds a value to a total, each in the member's type. */

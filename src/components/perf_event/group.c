@@ -304,6 +304,11 @@ static void unmap_pages(struct perf_group *group)
     }
 }
 
+static uint64_t spare_bits_of(const struct perf_event_mmap_page *page)
+{
+    return -(unsigned)page->pmc_width & 63;
+}
+
 /* Past the limit on locked memory the group is simply read by system call. */
 static void map_pages(struct perf_group *group)
 {
@@ -313,10 +318,13 @@ static void map_pages(struct perf_group *group)
         const struct perf_event_mmap_page *page = kernel_perf_map(kernel->events[i].descriptor);
 
         group->pages[kernel->events[i].slot] = page;
-        if (!page || !page->cap_bit0_is_deprecated) {
+        /* An event keeps its permission and its width for life, so a read checks neither. */
+        if (!page || !page->cap_bit0_is_deprecated || !page->cap_user_rdpmc ||
+            (i > 0 && spare_bits_of(page) != group->spare_bits)) {
             unmap_pages(group);
             return;
         }
+        group->spare_bits = spare_bits_of(page);
     }
 }
 

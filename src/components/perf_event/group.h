@@ -32,6 +32,7 @@ struct perf_group {
     struct kernel_group *kernel_groups;
     uintptr_t reader; /* The key of the one thread that may use `pages`. */
     bool starts_at_exec;
+    uint64_t spare_bits; /* Above the width of its counters. */
     /* A page for each event of the request, then NULL; or only NULL, if they can't be used. */
     const struct perf_event_mmap_page *pages[];
 };

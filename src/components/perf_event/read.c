@@ -80,15 +80,14 @@ __attribute__((noinline)) static int read_by_system_call(const struct perf_group
 
 /* False if the event is not on a counter that user space may read now, or if the kernel changed the
  * page meanwhile. That takes a context switch, beside which the system call costs little. */
-static inline bool read_counter(mapped_page *page, uint64_t *value)
+static inline bool read_counter(mapped_page *page, uint64_t spare_bits, uint64_t *value)
 {
     const uint32_t version = page->lock;
     const uint32_t number = page->index - 1;
 
-    if (__builtin_expect(!page->cap_user_rdpmc || !counter_register_exists(number), 0))
+    if (__builtin_expect(!counter_register_exists(number), 0))
         return false;
 
-    const unsigned spare_bits = -(unsigned)page->pmc_width & 63;
     const int64_t count = (int64_t)(counter_register_read(number) << spare_bits) >> spare_bits;
 
     *value = (uint64_t)page->offset + (uint64_t)count;
@@ -97,14 +96,14 @@ static inline bool read_counter(mapped_page *page, uint64_t *value)
 
 static inline bool read_counters(const struct perf_group *group, struct reading *reading)
 {
-    const struct perf_event_mmap_page *const *next = group->pages;
-    mapped_page *page = *next;
-    uint64_t *value = reading->values;
+    const uint64_t spare_bits = group->spare_bits;
+    mapped_page *page = group->pages[0];
+    size_t i = 0;
 
     do {
-        if (!read_counter(page, value++))
+        if (!read_counter(page, spare_bits, &reading->values[i]))
             return false;
-        page = *++next;
+        page = group->pages[++i];
     } while (page);
     return true;
 }
@@ -120,8 +119,7 @@ int perf_group_read(struct counters *counters, struct reading *reading)
     /* While the group is on the counters both times grow alike, so their difference is current. It
      * is read last, to cover the counts; a torn one only sends the core to the timed read. */
     atomic_signal_fence(memory_order_seq_cst);
-    reading->enabled_ns = first->time_enabled;
-    reading->missed_ns = reading->enabled_ns - first->time_running;
+    reading->missed_ns = first->time_enabled - first->time_running;
     return PAPI_OK;
 }
 
