@@ -118,35 +118,30 @@ module papi_sde_fortran_wrappers
     end function
   end interface
 
-  procedure(init_t), bind(C, name='papi_sde_init'), private :: c_init
-  procedure(shutdown_t), bind(C, name='papi_sde_shutdown'), private :: c_shutdown
-  procedure(register_counter_t), bind(C, name='papi_sde_register_counter'), private :: &
-      c_register_counter
-  procedure(register_counter_cb_t), bind(C, name='papi_sde_register_counter_cb'), private :: &
-      c_register_counter_cb
-  procedure(unregister_counter_t), bind(C, name='papi_sde_unregister_counter'), private :: &
-      c_unregister_counter
-  procedure(describe_counter_t), bind(C, name='papi_sde_describe_counter'), private :: &
-      c_describe_counter
-  procedure(add_counter_to_group_t), bind(C, name='papi_sde_add_counter_to_group'), private :: &
-      c_add_counter_to_group
-  procedure(create_counter_t), bind(C, name='papi_sde_create_counter'), private :: &
-      c_create_counter
-  procedure(inc_counter_t), bind(C, name='papi_sde_inc_counter'), private :: c_inc_counter
-  procedure(create_recorder_t), bind(C, name='papi_sde_create_recorder'), private :: &
-      c_create_recorder
-  procedure(create_counting_set_t), bind(C, name='papi_sde_create_counting_set'), private :: &
-      c_create_counting_set
-  procedure(counting_set_insert_t), bind(C, name='papi_sde_counting_set_insert'), private :: &
-      c_counting_set_insert
-  procedure(counting_set_remove_t), bind(C, name='papi_sde_counting_set_remove'), private :: &
-      c_counting_set_remove
-  procedure(record_t), bind(C, name='papi_sde_record'), private :: c_record
-  procedure(reset_recorder_t), bind(C, name='papi_sde_reset_recorder'), private :: &
-      c_reset_recorder
-  procedure(reset_counter_t), bind(C, name='papi_sde_reset_counter'), private :: c_reset_counter
-  procedure(get_counter_handle_t), bind(C, name='papi_sde_get_counter_handle'), private :: &
-      c_get_counter_handle
+  procedure(init_t), bind(C, name='papi_sde_init') :: sde_c_init
+  procedure(shutdown_t), bind(C, name='papi_sde_shutdown') :: sde_c_shutdown
+  procedure(register_counter_t), bind(C, name='papi_sde_register_counter') :: sde_c_register_counter
+  procedure(register_counter_cb_t), bind(C, name='papi_sde_register_counter_cb') :: &
+      sde_c_register_counter_cb
+  procedure(unregister_counter_t), bind(C, name='papi_sde_unregister_counter') :: &
+      sde_c_unregister_counter
+  procedure(describe_counter_t), bind(C, name='papi_sde_describe_counter') :: sde_c_describe_counter
+  procedure(add_counter_to_group_t), bind(C, name='papi_sde_add_counter_to_group') :: &
+      sde_c_add_counter_to_group
+  procedure(create_counter_t), bind(C, name='papi_sde_create_counter') :: sde_c_create_counter
+  procedure(inc_counter_t), bind(C, name='papi_sde_inc_counter') :: sde_c_inc_counter
+  procedure(create_recorder_t), bind(C, name='papi_sde_create_recorder') :: sde_c_create_recorder
+  procedure(create_counting_set_t), bind(C, name='papi_sde_create_counting_set') :: &
+      sde_c_create_counting_set
+  procedure(counting_set_insert_t), bind(C, name='papi_sde_counting_set_insert') :: &
+      sde_c_counting_set_insert
+  procedure(counting_set_remove_t), bind(C, name='papi_sde_counting_set_remove') :: &
+      sde_c_counting_set_remove
+  procedure(record_t), bind(C, name='papi_sde_record') :: sde_c_record
+  procedure(reset_recorder_t), bind(C, name='papi_sde_reset_recorder') :: sde_c_reset_recorder
+  procedure(reset_counter_t), bind(C, name='papi_sde_reset_counter') :: sde_c_reset_counter
+  procedure(get_counter_handle_t), bind(C, name='papi_sde_get_counter_handle') :: &
+      sde_c_get_counter_handle
   private :: report
 
 contains
@@ -167,7 +162,7 @@ contains
     character(len=*), intent(in) :: name
     type(C_ptr), intent(out) :: library
     integer, intent(out), optional :: error
-    library = c_init(F_str_to_C(name))
+    library = sde_c_init(F_str_to_C(name))
     if (present(error)) error = merge(PAPI_OK, PAPI_EINVAL, C_associated(library))
   end subroutine
 
@@ -176,14 +171,14 @@ contains
     character(len=*), intent(in) :: name
     type(C_ptr), intent(out) :: handle
     integer, intent(out), optional :: error
-    handle = c_get_counter_handle(library, F_str_to_C(name))
+    handle = sde_c_get_counter_handle(library, F_str_to_C(name))
     if (present(error)) error = merge(PAPI_OK, PAPI_ENOEVNT, C_associated(handle))
   end subroutine
 
   subroutine papif_sde_shutdown(library, error)
     type(C_ptr), intent(in) :: library
     integer, intent(out), optional :: error
-    call report(c_shutdown(library), error)
+    call report(sde_c_shutdown(library), error)
   end subroutine
 
   subroutine papif_sde_register_counter(library, name, mode, type, variable, error)
@@ -191,7 +186,7 @@ contains
     character(len=*), intent(in) :: name
     integer, intent(in) :: mode, type
     integer, intent(out), optional :: error
-    call report(c_register_counter(library, F_str_to_C(name), int(mode, C_int), &
+    call report(sde_c_register_counter(library, F_str_to_C(name), int(mode, C_int), &
         int(type, C_int), variable), error)
   end subroutine
 
@@ -199,9 +194,9 @@ contains
     type(C_ptr), intent(in) :: library, argument
     character(len=*), intent(in) :: name
     integer, intent(in) :: mode, type
-    type(C_funptr), intent(in) :: callback
+    type(C_funptr), value :: callback
     integer, intent(out), optional :: error
-    call report(c_register_counter_cb(library, F_str_to_C(name), int(mode, C_int), &
+    call report(sde_c_register_counter_cb(library, F_str_to_C(name), int(mode, C_int), &
         int(type, C_int), callback, argument), error)
   end subroutine
 
@@ -209,14 +204,14 @@ contains
     type(C_ptr), intent(in) :: library
     character(len=*), intent(in) :: name
     integer, intent(out), optional :: error
-    call report(c_unregister_counter(library, F_str_to_C(name)), error)
+    call report(sde_c_unregister_counter(library, F_str_to_C(name)), error)
   end subroutine
 
   subroutine papif_sde_describe_counter(library, name, description, error)
     type(C_ptr), intent(in) :: library
     character(len=*), intent(in) :: name, description
     integer, intent(out), optional :: error
-    call report(c_describe_counter(library, F_str_to_C(name), F_str_to_C(description)), error)
+    call report(sde_c_describe_counter(library, F_str_to_C(name), F_str_to_C(description)), error)
   end subroutine
 
   subroutine papif_sde_add_counter_to_group(library, name, group_name, operation, error)
@@ -224,7 +219,7 @@ contains
     character(len=*), intent(in) :: name, group_name
     integer, intent(in) :: operation
     integer, intent(out), optional :: error
-    call report(c_add_counter_to_group(library, F_str_to_C(name), F_str_to_C(group_name), &
+    call report(sde_c_add_counter_to_group(library, F_str_to_C(name), F_str_to_C(group_name), &
         int(operation, C_int)), error)
   end subroutine
 
@@ -233,23 +228,23 @@ contains
     character(len=*), intent(in) :: name
     integer, intent(in) :: mode
     integer, intent(out), optional :: error
-    call report(c_create_counter(library, F_str_to_C(name), int(mode, C_int), counter), error)
+    call report(sde_c_create_counter(library, F_str_to_C(name), int(mode, C_int), counter), error)
   end subroutine
 
   subroutine papif_sde_inc_counter(counter, increment, error)
     type(C_ptr), intent(in) :: counter
     integer(C_long_long), intent(in) :: increment
     integer, intent(out), optional :: error
-    call report(c_inc_counter(counter, increment), error)
+    call report(sde_c_inc_counter(counter, increment), error)
   end subroutine
 
   subroutine papif_sde_create_recorder(library, name, value_size, compare, recorder, error)
     type(C_ptr), intent(in) :: library, recorder
     character(len=*), intent(in) :: name
     integer(C_size_t), intent(in) :: value_size
-    type(C_funptr), intent(in) :: compare
+    type(C_funptr), value :: compare
     integer, intent(out), optional :: error
-    call report(c_create_recorder(library, F_str_to_C(name), value_size, compare, recorder), &
+    call report(sde_c_create_recorder(library, F_str_to_C(name), value_size, compare, recorder), &
         error)
   end subroutine
 
@@ -257,7 +252,7 @@ contains
     type(C_ptr), intent(in) :: library, set
     character(len=*), intent(in) :: name
     integer, intent(out), optional :: error
-    call report(c_create_counting_set(library, F_str_to_C(name), set), error)
+    call report(sde_c_create_counting_set(library, F_str_to_C(name), set), error)
   end subroutine
 
   subroutine papif_sde_counting_set_insert(set, element_size, key_size, element, type_id, error)
@@ -265,7 +260,7 @@ contains
     integer(C_size_t), intent(in) :: element_size, key_size
     integer, intent(in) :: type_id
     integer, intent(out), optional :: error
-    call report(c_counting_set_insert(set, element_size, key_size, element, &
+    call report(sde_c_counting_set_insert(set, element_size, key_size, element, &
         int(type_id, C_int)), error)
   end subroutine
 
@@ -274,26 +269,26 @@ contains
     integer(C_size_t), intent(in) :: key_size
     integer, intent(in) :: type_id
     integer, intent(out), optional :: error
-    call report(c_counting_set_remove(set, key_size, element, int(type_id, C_int)), error)
+    call report(sde_c_counting_set_remove(set, key_size, element, int(type_id, C_int)), error)
   end subroutine
 
   subroutine papif_sde_record(recorder, value_size, value, error)
     type(C_ptr), intent(in) :: recorder, value
     integer(C_size_t), intent(in) :: value_size
     integer, intent(out), optional :: error
-    call report(c_record(recorder, value_size, value), error)
+    call report(sde_c_record(recorder, value_size, value), error)
   end subroutine
 
   subroutine papif_sde_reset_recorder(recorder, error)
     type(C_ptr), intent(in) :: recorder
     integer, intent(out), optional :: error
-    call report(c_reset_recorder(recorder), error)
+    call report(sde_c_reset_recorder(recorder), error)
   end subroutine
 
   subroutine papif_sde_reset_counter(counter, error)
     type(C_ptr), intent(in) :: counter
     integer, intent(out), optional :: error
-    call report(c_reset_counter(counter), error)
+    call report(sde_c_reset_counter(counter), error)
   end subroutine
 
 end module

@@ -82,6 +82,9 @@ struct counter_request {
 /* The head of a component's own struct for a group of open counters. The core fills it in. */
 struct counters {
     bool forked; /* This is a forked child's copy: close it without touching the parent's. */
+    /* Set by the component: an unsettled value has turned out to be no whole count. It reads right,
+     * but can't be added up or subtracted. */
+    _Atomic bool is_misjudged;
 };
 
 /* Raw totals. A component that is never time-shared sets both times to 0. */
@@ -152,7 +155,7 @@ struct component {
     /* Ignores case. `spec` arrives zeroed. Gives PAPI_ENOEVNT if and only if the name is unknown.
      */
     int (*resolve)(const char *name, struct counter_spec *spec);
-    /* For an unsettled spec, at each start until it succeeds and clears is_unsettled. */
+    /* For an unsettled spec, at each start, for as long as it leaves is_unsettled set. */
     int (*settle)(struct counter_spec *spec);
     /* Optional: for names that resolve and that list() doesn't spell. False if it has no text. */
     bool (*describe)(const char *name, char *text, size_t size);
@@ -167,6 +170,10 @@ struct component {
     /* Optional: like read(), at a higher price, with enabled_ns up to date. If there is one, only
      * the set's owner calls read(), and every other thread calls this. */
     int (*read_timed)(struct counters *counters, struct reading *reading);
+    /* Optional, after a running set is reset or accumulated: for a value that is relative to
+     * baselines of the component's own. The core subtracts `baseline` if the group is cumulative.
+     */
+    int (*rebase)(struct counters *counters, const struct reading *baseline);
     /* Optional: PAPI_write on one counter of the group. */
     int (*write)(struct counters *counters, size_t counter, uint64_t value);
 

@@ -232,6 +232,17 @@ int event_set_snapshot(struct event_set *set, uint64_t *snapshot)
     return read_groups(&set->plan, set->plan.groups_end, snapshot);
 }
 
+static bool is_misjudged(const struct member *member)
+{
+    for (size_t i = 0; i < member->event->term_count; i++) {
+        const struct counters *counters = member->terms[i].group->counters;
+
+        if (counters && counters->is_misjudged)
+            return true;
+    }
+    return false;
+}
+
 RARE static bool between_with_arithmetic(const struct plan *plan, const uint64_t *before,
                                          const uint64_t *after, long long *values,
                                          PAPIX_quality_t *quality)
@@ -240,6 +251,10 @@ RARE static bool between_with_arithmetic(const struct plan *plan, const uint64_t
 
     for (size_t i = 0; i < plan->member_count; i++) {
         quality[i] = member_value(&plan->members[i], before, after, &values[i]);
+        if (plan->is_unsettled && is_misjudged(&plan->members[i])) {
+            values[i] = 0;
+            quality[i] = (PAPIX_quality_t){PAPIX_NOT_COUNTED, 0};
+        }
         is_measured &= quality[i].status == PAPIX_MEASURED;
     }
     return is_measured;
@@ -405,7 +420,7 @@ int event_set_stop(struct event_set *set, long long *values)
 }
 
 /* Moves the baseline up to a snapshot, or clears what a stopped set has kept. */
-static void restart_from(struct event_set *set, const uint64_t *snapshot)
+static int restart_from(struct event_set *set, const uint64_t *snapshot)
 {
     const struct plan *plan = &set->plan;
     const size_t cumulative_size = plan->cumulative_end == plan->groups_end
@@ -416,6 +431,16 @@ static void restart_from(struct event_set *set, const uint64_t *snapshot)
         plan->baseline[i] = snapshot[i];
     for (size_t i = cumulative_size; i < plan->snapshot_size; i++)
         plan->latest[i] = 0;
+    for (const struct group *group = plan->groups; group != plan->groups_end; group++) {
+        const int status =
+            group->component->rebase && is_counting(set)
+                ? group->component->rebase(group->counters, reading_in(plan->baseline, group))
+                : PAPI_OK;
+
+        if (status != PAPI_OK)
+            return status;
+    }
+    return PAPI_OK;
 }
 
 int event_set_reset(struct event_set *set)
@@ -426,9 +451,7 @@ int event_set_reset(struct event_set *set)
     const int status = is_counting(set) ? read_groups(plan, plan->cumulative_end, snapshot)
                                         : take_snapshot(set, snapshot);
 
-    if (status == PAPI_OK)
-        restart_from(set, snapshot);
-    return end_visit(has_lock, status);
+    return end_visit(has_lock, status == PAPI_OK ? restart_from(set, snapshot) : status);
 }
 
 int event_set_accumulate(struct event_set *set, long long *values)
@@ -439,14 +462,19 @@ int event_set_accumulate(struct event_set *set, long long *values)
     long long counts[plan->member_count + 1];
     int status = take_snapshot(set, snapshot);
 
+    for (size_t i = 0; plan->is_unsettled && i < plan->member_count && status == PAPI_OK; i++)
+        if (is_misjudged(&plan->members[i]))
+            status = fail_with(PAPI_ENOSUPP,
+                               "%s was registered after the start and is no whole count, so it "
+                               "can't be accumulated; start the set again",
+                               plan->members[i].event->name);
     if (status == PAPI_OK)
         status = deliver(set, snapshot, counts, WARNED_AT_READ);
     if (status != PAPI_OK)
         return end_visit(has_lock, status);
     for (size_t i = 0; i < plan->member_count; i++)
         member_accumulate(&plan->members[i], counts[i], &values[i]);
-    restart_from(set, snapshot);
-    return end_visit(has_lock, PAPI_OK);
+    return end_visit(has_lock, restart_from(set, snapshot));
 }
 
 static int check_writable(const struct plan *plan, size_t index)

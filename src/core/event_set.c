@@ -173,14 +173,23 @@ static int rebuild_with_options(struct event_set *set, const struct set_options 
 int set_refresh(struct event_set *set)
 {
     const struct plan *plan = &set->plan;
+    bool is_current = set->owner && plan->is_open && !plan->is_watched;
     int status = PAPI_OK;
 
     if (set->owner && plan->is_open && !plan->is_unsettled)
         return PAPI_OK;
-    for (size_t i = 0; i < plan->member_count; i++)
-        for (size_t j = 0; j < plan->members[i].event->term_count && status == PAPI_OK; j++)
-            status = catalog_settle(plan->members[i].event->terms[j]);
-    return status == PAPI_OK ? rebuild_with_options(set, &set->options) : status;
+    for (size_t i = 0; i < plan->member_count; i++) {
+        const struct member *member = &plan->members[i];
+
+        for (size_t j = 0; j < member->event->term_count && status == PAPI_OK; j++) {
+            const struct event *native = member->event->terms[j];
+
+            status = catalog_settle(native);
+            is_current &= native->spec.kind == member->terms[j].group->kind &&
+                          native->spec.type == member->terms[j].type;
+        }
+    }
+    return status == PAPI_OK && !is_current ? rebuild_with_options(set, &set->options) : status;
 }
 
 static int explain_refusal(int status, const struct event_set *set, const struct event *event)

@@ -128,6 +128,7 @@ static void list_terms(struct plan *plan, struct loose_term *loose, bool multipl
                                               member->is_polled ? 0 : member->watch.threshold};
             plan->is_irregular |= spec->kind == VALUE_CUMULATIVE && spec->type == VALUE_DOUBLE;
             plan->is_unsettled |= spec->is_unsettled;
+            plan->is_irregular |= spec->is_unsettled;
             plan->outlives_thread |= spec->scope != SCOPE_THREAD;
         }
     }

@@ -17,8 +17,10 @@ int group_open(const struct plan *plan, const struct group *group, struct counte
 
     const int status = group->component->open(&request, counters);
 
-    if (status == PAPI_OK)
+    if (status == PAPI_OK) {
         (*counters)->forked = false;
+        (*counters)->is_misjudged = false;
+    }
     return status;
 }
 

@@ -48,8 +48,11 @@ void sde_listen(struct sde_event *event, struct sde_listener *listener)
     pthread_mutex_unlock(&event->mutex);
 }
 
-void sde_stop_listening(struct sde_event *event, struct sde_listener *listener)
+void sde_stop_listening(struct sde_event *event, struct sde_listener *listener,
+                        bool in_forked_child)
 {
+    if (in_forked_child) /* A thread that the child doesn't have may hold it. */
+        event->mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&event->mutex);
     if (event->listeners == listener)
         event->listeners = listener->next;

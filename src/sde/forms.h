@@ -6,7 +6,8 @@
 
 /* counters.c */
 void sde_listen(struct sde_event *event, struct sde_listener *listener);
-void sde_stop_listening(struct sde_event *event, struct sde_listener *listener);
+void sde_stop_listening(struct sde_event *event, struct sde_listener *listener,
+                        bool in_forked_child);
 
 /* values.c: the members of struct sde_tool of the same names. */
 struct sde_nature sde_nature(struct sde_event *event);

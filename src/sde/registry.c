@@ -10,6 +10,7 @@
 
 int _sde_be_verbose;
 int _sde_debug;
+_Atomic uint64_t sde_withdrawals;
 
 /* A library's name, or a description. A reader may be using an older one, so all are kept. */
 struct sde_text {
@@ -153,6 +154,7 @@ static void withdraw(struct sde_event *event)
 {
     if (!is_registered(event))
         return;
+    event->withdrawn_at = ++sde_withdrawals;
 
     const enum sde_form form = atomic_exchange(&event->form, FORM_GONE);
 

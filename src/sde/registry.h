@@ -50,6 +50,7 @@ struct sde_event {
 
     _Atomic enum sde_form form;
     _Atomic unsigned users;
+    _Atomic uint64_t withdrawn_at;
     struct sde_definition definition;
 
     _Atomic long long count;            /* Of a created counter, or of a recorder's values. */
@@ -79,6 +80,9 @@ void sde_release(struct sde_event *event);
 
 /* sde_hold() for a handle from the user. If the form is another, it fails and holds nothing. */
 int sde_hold_as(struct sde_event *event, enum sde_form form, const char *caller);
+
+/* The clock of struct sde_nature. */
+extern _Atomic uint64_t sde_withdrawals;
 
 /* NULL if there is none. */
 struct sde_event *sde_event_by_id(uint32_t id);

@@ -26,8 +26,10 @@ struct sde_nature {
         SDE_POINTER   /* A read locks, and allocates what it returns. */
     } form;
     bool is_double;
-    bool is_group;  /* So its form may change as members join. */
     bool announces; /* Calls its listeners. */
+    /* On a clock that ticks at each unregistration in the process: */
+    uint64_t now;
+    uint64_t withdrawn_at; /* When it or a member was last unregistered, or 0. */
 };
 
 /* Is called after each increment that `thread` makes. */
@@ -55,7 +57,8 @@ struct sde_tool {
     int (*write)(struct sde_event *event, long long value);
 
     void (*listen)(struct sde_event *event, struct sde_listener *listener);
-    void (*stop_listening)(struct sde_event *event, struct sde_listener *listener);
+    void (*stop_listening)(struct sde_event *event, struct sde_listener *listener,
+                           bool in_forked_child);
 };
 
 #endif

@@ -33,7 +33,7 @@ static bool is_real(int type)
 
 static struct sde_nature nature_of_group(const struct sde_event *group)
 {
-    struct sde_nature nature = {.is_group = true};
+    struct sde_nature nature = {0};
     bool all_instant = true;
     bool all_delta = true;
 
@@ -41,6 +41,8 @@ static struct sde_nature nature_of_group(const struct sde_event *group)
         const struct sde_nature part = sde_nature(member->event);
 
         nature.is_double |= part.is_double;
+        if (part.withdrawn_at > nature.withdrawn_at)
+            nature.withdrawn_at = part.withdrawn_at;
         all_instant &= part.form != SDE_DELTA && part.form != SDE_RELATIVE;
         all_delta &= part.form != SDE_INSTANT && part.form != SDE_RELATIVE;
     }
@@ -64,6 +66,9 @@ struct sde_nature sde_nature(struct sde_event *event)
         nature.form = is_delta(event) ? SDE_DELTA : SDE_INSTANT;
         nature.is_double = is_real(event->definition.type);
     }
+    if (event->withdrawn_at > nature.withdrawn_at)
+        nature.withdrawn_at = event->withdrawn_at;
+    nature.now = sde_withdrawals;
     sde_release(event);
     return nature;
 }

@@ -1,0 +1,32 @@
+set(sources sde.c ../components/sets.c)
+set(definitions "")
+
+# Each face is tested where its compiler is installed. Their sources register events for sde.c.
+if(NOT CMAKE_CROSSCOMPILING)
+  include(CheckLanguage)
+  check_language(CXX)
+  check_language(Fortran)
+  if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+    add_library(sde_cxx_library SHARED library.cpp)
+    set_target_properties(sde_cxx_library PROPERTIES CXX_STANDARD 11)
+    list(APPEND faces sde_cxx_library)
+    list(APPEND definitions HAS_CXX)
+  endif()
+  if(CMAKE_Fortran_COMPILER)
+    enable_language(Fortran)
+    add_library(sde_fortran_library SHARED "${PROJECT_SOURCE_DIR}/include/sde_F.F90" library.f90)
+    list(APPEND faces sde_fortran_library)
+    list(APPEND definitions HAS_FORTRAN)
+  endif()
+endif()
+foreach(face IN LISTS faces)
+  target_link_libraries(${face} PRIVATE sde)
+  set_target_properties(${face} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/ctests/bin")
+endforeach()
+
+papillon_test(sde SOURCES ${sources} LIBRARIES sde ${faces} PORTABLE)
+target_compile_definitions(test_sde PRIVATE ${definitions})
+papillon_test(sde_static SOURCES static.c ../components/sets.c LINK none
+  LIBRARIES papi_static sde_static)

@@ -1,0 +1,1 @@
+target_sources(papillon_objects PRIVATE sde.c)
