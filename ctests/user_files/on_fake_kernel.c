@@ -264,6 +264,15 @@ TEST(a_preset_file_and_a_json_file_add_a_cpu)
     assert_contains(PAPIX_last_error(), "mine.presets:7");
 }
 
+TEST(a_preset_file_that_leaves_no_presets_says_so)
+{
+    fake_boot(&fake_skylake);
+    give_file("PAPILLON_PRESETS_FILE", "natives.presets", "native NOVEL config=0x177\n");
+    start_library();
+    assert_contains(warnings, "natives.presets:1: this file replaces the CPU's table");
+    assert_equal(count("NOVEL"), 30);
+}
+
 TEST(user_events_load_around_a_bad_line)
 {
     fake_boot(&fake_skylake);
@@ -336,6 +345,7 @@ int main(void)
         CASE(json_files_give_native_events),
         CASE(a_hybrid_cpu_needs_to_know_whose_events_they_are),
         CASE(a_preset_file_and_a_json_file_add_a_cpu),
+        CASE(a_preset_file_that_leaves_no_presets_says_so),
         CASE(user_events_load_around_a_bad_line),
         CASE(papis_preset_file_overrides_single_presets),
         CASE(missing_files_leave_the_cpu_working),

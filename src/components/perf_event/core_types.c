@@ -126,6 +126,14 @@ static int identify(struct core_type *core)
     return PAPI_OK;
 }
 
+static bool has_presets(const struct preset_table *table)
+{
+    for (size_t i = 0; i < table->count; i++)
+        if (table->entries[i].kind == ENTRY_PRESET)
+            return true;
+    return false;
+}
+
 /* A file that has no match line is for whatever CPU it is used on. */
 static int load_if_matching(struct core_type *core, const char *path)
 {
@@ -140,6 +148,10 @@ static int load_if_matching(struct core_type *core, const char *path)
         if (table_setting(core->table, "match") && !table_matches(&source, core->identity)) {
             table_free(core->table);
             core->table = NULL;
+        } else if (!has_presets(core->table)) {
+            table_warn(NULL, path, 1,
+                       "this file replaces the CPU's table but defines no preset; start it with "
+                       "\"include\" and the name of a table, such as generic");
         }
     }
     free(text);
