@@ -10,11 +10,8 @@ add_library(papillon_fake OBJECT
   open.c
   page.c
   scheduler.c
+  "${PROJECT_SOURCE_DIR}/src/components/perf_event/read.c"
 )
-set(reader "${PROJECT_SOURCE_DIR}/src/components/perf_event/read.c")
-if(EXISTS "${reader}")
-  target_sources(papillon_fake PRIVATE "${reader}")
-endif()
 target_include_directories(papillon_fake BEFORE PRIVATE shadow)
 target_link_libraries(papillon_fake PUBLIC papillon_test_support)
 

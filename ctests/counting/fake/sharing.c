@@ -74,6 +74,35 @@ CASE(a_stopped_set_gives_its_counters_to_the_next)
     check_that_it_counts(sets[1], A57, RAW + 16);
 }
 
+CASE(a_stopped_set_gives_its_counters_to_a_set_of_wider_scope)
+{
+    static const int granularities[] = {PAPI_GRN_PROC, PAPI_GRN_SYS};
+
+    for (size_t i = 0; i < COUNT_OF(granularities); i++) {
+        long long values[A57_COUNTERS];
+        PAPIX_quality_t quality[A57_COUNTERS];
+
+        boot(&fake_cortex_a57);
+        fake_set_privileged(true);
+        init_library();
+
+        const int plain = add_raw_events(empty_set(), RAW, A57_COUNTERS);
+        const int wide = add_raw_events(empty_set(), RAW + 16, A57_COUNTERS);
+
+        assert_ok(set_granularity(wide, granularities[i]));
+        if (granularities[i] == PAPI_GRN_SYS)
+            assert_ok(attach_to_cpu(wide, 0));
+        check_that_it_counts(plain, A57, RAW);
+        assert_ok(PAPI_start(wide));
+        assert_equal(enabled_events(), A57_COUNTERS);
+        fake_run(4 * TURN);
+        fake_occur(A57, RAW + 16, 55);
+        assert_ok(PAPIX_read(wide, values, quality));
+        assert_equal(values[0], 55);
+        assert_equal(quality[0].status, PAPIX_MEASURED);
+    }
+}
+
 CASE(two_sets_run_at_once_if_they_fit)
 {
     boot_and_init(&fake_cortex_a57);

@@ -155,6 +155,26 @@ CASE(the_heap_may_run_out_anywhere)
     sweep(PAPI_ENOMEM, fail_all_allocations, heap_has_failed);
 }
 
+CASE(counting_allocates_nothing)
+{
+    long long values[3] = {0};
+    PAPIX_quality_t quality[3];
+
+    boot_and_init(&fake_cortex_a57);
+
+    const int set = SET_OF("PAPI_TOT_INS", "PAPI_L1_DCH", FAULTS);
+
+    heap_fail(0, LONG_MAX);
+
+    const bool has_failed = PAPI_start(set) || PAPI_read(set, values) || PAPI_accum(set, values) ||
+                            PAPIX_read(set, values, quality) || PAPI_reset(set) ||
+                            PAPI_stop(set, values);
+
+    heap_fail(0, 0);
+    assert_false(heap_has_failed());
+    assert_false(has_failed);
+}
+
 static enum fake_call failing_call;
 static unsigned long first_failing_call;
 

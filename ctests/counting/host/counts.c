@@ -3,6 +3,7 @@
 #include "counting/shared/work.h"
 #include "support/child.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 /* Runs each call once, so that it causes no fault of its own later. */
@@ -160,6 +161,26 @@ CASE(two_sets_of_one_thread_count_at_once)
     assert_faults(stop_first(inner), 600);
     touch_pages(700);
     assert_faults(stop_first(outer), 1800);
+}
+
+CASE(one_set_mixes_components)
+{
+    long long values[2];
+
+    init_library();
+
+    const int set = SET_OF("io:::syscw", FAULTS);
+    const int null = open("/dev/null", O_WRONLY);
+
+    assert_true(PAPI_get_event_component(code_of("io:::syscw")) > 0);
+    assert_ok(PAPI_start(set));
+    touch_pages(500);
+    for (int i = 0; i < 7; i++)
+        assert_equal(write(null, "", 1), 1);
+    assert_ok(PAPI_stop(set, values));
+    close(null);
+    assert_equal(values[0], 7);
+    assert_faults(values[1], 500);
 }
 
 CASE(multiplexed_software_events_are_measured_in_full)

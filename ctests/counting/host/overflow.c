@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -214,6 +215,60 @@ CASE(polled_and_interrupting_members_may_share_a_set)
     run(set, 2000, values);
     assert_equal(seen.calls[0], values[0] / 300);
     assert_equal(seen.calls[1], values[1] / 70);
+}
+
+static void stop_at_third_call(int set, void *address, long long vector, void *context)
+{
+    (void)address, (void)vector, (void)context;
+    if (++seen.calls[0] == 3)
+        seen.mistakes += PAPI_stop(set, seen.latest_values) != PAPI_OK;
+}
+
+CASE(a_handler_may_stop_its_set)
+{
+    init_library();
+
+    const int set = SET_OF(FAULTS);
+
+    assert_ok(PAPI_overflow(set, code_of(FAULTS), 500, 0, stop_at_third_call));
+    for (int i = 0; i < 2; i++) {
+        start_noting(set);
+        touch_pages(3000);
+        assert_code(PAPI_stop(set, NULL), PAPI_ENOTRUN);
+        assert_equal(seen.mistakes, 0);
+        assert_equal(seen.calls[0], 3);
+        assert_faults(seen.latest_values[0], 1500);
+    }
+}
+
+static void be_slower_than_the_threshold(int set, void *address, long long vector, void *context)
+{
+    (void)set, (void)address, (void)vector, (void)context;
+    if (++seen.calls[0] <= 400)
+        touch_pages(100);
+}
+
+/* Past the limit on waiting signals the kernel sends SIGIO, which kills. This raises twice the
+ * limit. */
+static void overflow_faster_than_the_handler(void)
+{
+    long long value;
+
+    alarm(60);
+    init_library();
+
+    const int set = SET_OF(FAULTS);
+
+    assert_equal(setrlimit(RLIMIT_SIGPENDING, &(struct rlimit){4000, 4000}), 0);
+    assert_ok(PAPI_overflow(set, code_of(FAULTS), 5, 0, be_slower_than_the_threshold));
+    run(set, 1000, &value);
+    assert_faults(value, 41000);
+    assert_equal(seen.calls[0], value / 5);
+}
+
+CASE(a_handler_that_falls_behind_neither_kills_the_program_nor_loses_calls)
+{
+    in_child(overflow_faster_than_the_handler);
 }
 
 static void *overflow_alone(void *argument)

@@ -7,6 +7,8 @@
 
 enum { THREADS = 4 };
 
+static pthread_barrier_t barrier;
+
 static unsigned long kernel_thread_id(void)
 {
     return (unsigned long)gettid();
@@ -74,6 +76,31 @@ CASE(a_set_can_be_read_after_its_thread_has_exited)
     assert_faults(read_first(0), 500);
     assert_faults(stop_first(0), 500);
     drop_set(0);
+}
+
+static void *start_and_exit(void *set)
+{
+    assert_ok(PAPI_start(ADD(*(int *)set, FAULTS)));
+    touch_pages(500);
+    pthread_barrier_wait(&barrier);
+    return NULL;
+}
+
+CASE(a_set_can_be_read_while_its_thread_exits)
+{
+    pthread_barrier_init(&barrier, NULL, 2);
+    init_library();
+    for (int round = 0; round < 20; round++) {
+        int set = empty_set();
+        pthread_t thread;
+
+        assert_equal(pthread_create(&thread, NULL, start_and_exit, &set), 0);
+        pthread_barrier_wait(&barrier);
+        do {
+            assert_faults(read_first(set), 500);
+        } while (pthread_tryjoin_np(thread, NULL) != 0);
+        assert_faults(stop_first(set), 500);
+    }
 }
 
 static void *start_and_touch(void *set)
@@ -241,8 +268,6 @@ CASE(each_thread_has_its_own_last_error)
     in_thread(fail_differently, NULL);
     assert_contains(PAPIX_last_error(), "77");
 }
-
-static pthread_barrier_t barrier;
 
 static void *outlive_two_shutdowns(void *unused)
 {
