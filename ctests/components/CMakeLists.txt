@@ -10,6 +10,8 @@ target_compile_definitions(test_components_modelled PRIVATE
   NVML_STAND_IN="$<TARGET_FILE:nvml_stand_in>")
 
 papillon_test(components_real SOURCES real.c sets.c)
+add_dependencies(test_components_real sde)
+target_compile_definitions(test_components_real PRIVATE LIBSDE="$<TARGET_FILE:sde>")
 
 # The example of doc/writing-a-component.md, in the place of another component, so that the
 # rest of the library needn't be compiled again.

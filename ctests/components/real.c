@@ -1,13 +1,15 @@
-/* io, net, stealtime and CPU-wide perf events on the running kernel, with known amounts. */
+/* io, net, stealtime, CPU-wide perf events and libsde on the running kernel, with known amounts. */
 #include "sets.h"
 
 #include "os/clock.h"
 #include "support/child.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <net/if.h>
 #include <netinet/in.h>
 #include <sched.h>
+#include <sde_lib.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -175,6 +177,28 @@ TEST(the_time_stamp_counter_is_counted_on_every_cpu)
     assert_between(values[1], least, most);
 }
 
+/* This program isn't linked with libsde, which comes as a plug-in's would. */
+TEST(sde_finds_a_libsde_that_was_loaded_privately)
+{
+    static long long calls;
+    papi_sde_fptr_struct_t sde;
+
+    assert_disabled("sde", "no library in this process");
+    PAPI_shutdown();
+
+    void *library = dlopen(LIBSDE, RTLD_NOW | RTLD_LOCAL);
+
+    *(void **)&sde.init = dlsym(library, "papi_sde_init");
+    *(void **)&sde.register_counter = dlsym(library, "papi_sde_register_counter");
+    sde.register_counter(sde.init("Plugin"), "calls", PAPI_SDE_DELTA, PAPI_SDE_long_long, &calls);
+
+    const int set = started_set("sde:::Plugin::calls");
+
+    dlclose(library);
+    calls += 3;
+    assert_values(set, 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -183,6 +207,7 @@ int main(void)
         CASE(net_counts_datagrams_on_the_loopback),
         CASE(steal_time_lies_between_two_looks_at_the_kernels),
         CASE(the_time_stamp_counter_is_counted_on_every_cpu),
+        CASE(sde_finds_a_libsde_that_was_loaded_privately),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
