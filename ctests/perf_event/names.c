@@ -168,7 +168,7 @@ TEST(bad_names_are_refused_with_the_cause)
             fail_test("\"%s\" gave %d: %s", cases[i].name, status, error_text());
     }
     for (size_t length = strlen(long_name); length < PAPI_HUGE_STR_LEN; length += 2)
-        memcpy(long_name + length, ":u", 2);
+        memcpy(long_name + length, ":u", sizeof ":u");
     assert_equal(try_resolve(long_name, &native), PAPI_EINVAL);
     assert_contains(error_text(), "longer than");
 }

@@ -136,8 +136,8 @@ TEST(commands_print_what_the_manual_says)
          1,
          {"cover them: 2.", "\n  MUL DIV\n", "^Total events"}},
         {"papi_event_chooser --cpu core MUL MUL", 0, {"Run 1: MUL\n"}},
-        {"papi_event_chooser --cpu core MUL PAPI_L3_TCM", 1, {"!can't count PAPI_L3_TCM"}},
-        {"papi_event_chooser --cpu core NO_SUCH", 1, {"!can't count NO_SUCH"}},
+        {"papi_event_chooser --cpu core MUL PAPI_L3_TCM", 1, {"!no event for PAPI_L3_TCM"}},
+        {"papi_event_chooser --cpu core NO_SUCH", 1, {"!no event named NO_SUCH"}},
         {"papi_event_chooser --cpu netburst BSQ_CACHE_REFERENCE:RD_2ndL_MISS "
          "BSQ_ALLOCATION:REQ_TYPE0",
          0,

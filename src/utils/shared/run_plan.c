@@ -10,17 +10,24 @@
 /* Either keeps the search to about a second. */
 enum { TABLE_EFFORT = 40000000, TRIAL_EFFORT = 20000 };
 
+static _Noreturn void refuse(const char *name, const char *reason)
+{
+    if (strcasestr(reason, name))
+        program_fail("%s", reason);
+    program_fail("can't count %s: %s", name, reason);
+}
+
 void run_plan_add(struct run_plan *plan, const char *name)
 {
     const struct event *event;
 
     if (catalog_find_name(name, &event) != PAPI_OK)
-        program_fail("can't count %s: %s", name, error_text());
+        refuse(name, error_text());
 
     const struct verdict verdict = event_verdict(event->code, PAPI_NULL);
 
     if (!verdict.is_countable)
-        program_fail("can't count %s: %s", name, verdict.reason);
+        refuse(name, verdict.reason);
     for (size_t i = 0; i < plan->event_count; i++)
         if (plan->events[i] == event)
             return;
