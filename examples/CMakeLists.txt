@@ -6,3 +6,13 @@ function(papillon_example name)
 endfunction()
 
 papillon_example(matrix_walk)
+
+# Open MPI is full of what the sanitizers take for faults.
+if(NOT CMAKE_CROSSCOMPILING AND NOT PAPILLON_SANITIZE)
+  find_package(MPI QUIET COMPONENTS C)
+  find_package(OpenMP QUIET COMPONENTS C)
+endif()
+if(MPI_C_FOUND AND OpenMP_C_FOUND)
+  papillon_example(stencil)
+  target_link_libraries(stencil PRIVATE MPI::MPI_C OpenMP::OpenMP_C)
+endif()

@@ -10,6 +10,7 @@ target_sources(papillon_objects PRIVATE
   overflow.c
   papi5_counters.c
   rates.c
+  regions.c
   set_opt.c
   threads.c
   timers.c

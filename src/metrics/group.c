@@ -23,10 +23,13 @@ struct source {
     const struct source *includer;
 };
 
+/* Where an included group may come from. */
+enum reach { REACH_NOWHERE, REACH_BUILTIN, REACH_FILES };
+
 struct loader {
     struct metric_group *group;
     unsigned includes_left;
-    bool may_include;
+    enum reach reach;
 };
 
 static int load_named(struct loader *loader, const char *name, const struct source *includer);
@@ -90,7 +93,7 @@ static int include(struct loader *loader, const char *name, const struct source 
     char path[PATH_MAX];
     const char *slash = source->path ? strrchr(source->path, '/') : NULL;
 
-    if (!loader->may_include)
+    if (loader->reach == REACH_NOWHERE)
         return fail_with(PAPI_EINVAL, "a stored group can't include another");
     if (loader->includes_left-- == 0)
         return fail_with(PAPI_EINVAL, "there are more than %d includes", GROUP_MAX_INCLUDES);
@@ -217,7 +220,8 @@ static int load_named(struct loader *loader, const char *name, const struct sour
 {
     char path[PATH_MAX];
     /* A user's IPC.group extends the built-in one with "include IPC". */
-    const bool wants_builtin = includer && strcasecmp(includer->name, name) == 0;
+    const bool wants_builtin =
+        loader->reach == REACH_BUILTIN || (includer && strcasecmp(includer->name, name) == 0);
 
     if (has_ending(name))
         return load_file(loader, &(struct source){name, name, includer});
@@ -233,10 +237,10 @@ static int load_named(struct loader *loader, const char *name, const struct sour
                      name);
 }
 
-static int load(const char *name, const char *text, struct metric_group **result)
+static int load(const char *name, const char *text, enum reach reach, struct metric_group **result)
 {
     struct metric_group *group = calloc(1, sizeof *group);
-    struct loader loader = {group, GROUP_MAX_INCLUDES, .may_include = !text};
+    struct loader loader = {group, GROUP_MAX_INCLUDES, reach};
     int status = group && (group->name = strdup(name)) ? PAPI_OK : fail_no_memory();
     bool counts_something = false;
 
@@ -257,12 +261,17 @@ static int load(const char *name, const char *text, struct metric_group **result
 
 int metric_group_find(const char *name, struct metric_group **group)
 {
-    return load(name, NULL, group);
+    return load(name, NULL, REACH_FILES, group);
+}
+
+int metric_group_builtin(size_t index, struct metric_group **group)
+{
+    return load(builtin_groups[index].name, NULL, REACH_BUILTIN, group);
 }
 
 int metric_group_parse(const char *name, const char *text, struct metric_group **group)
 {
-    return load(name, text, group);
+    return load(name, text, REACH_NOWHERE, group);
 }
 
 char *metric_group_text(const struct metric_group *group)

@@ -39,6 +39,15 @@ set_target_properties(papi_native_avail PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_
 
 add_subdirectory(validate)
 
+add_subdirectory(report)
+papillon_program(papi_report papi_report.c)
+papillon_program(papi_stat papi_stat.c stat/command.c stat/counted.c stat/counts.c stat/simulated.c)
+target_link_libraries(papi_report PRIVATE papillon_report)
+target_link_libraries(papi_stat PRIVATE papillon_report)
+configure_file(papi_hl_output_writer.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/papi_hl_output_writer.py"
+  COPYONLY)
+install(PROGRAMS papi_hl_output_writer.py TYPE BIN)
+
 papillon_program(papi_sim papi_sim.c sim/geometry.c sim/launch.c sim/totals.c)
 file(RELATIVE_PATH tool_folder "${CMAKE_INSTALL_FULL_BINDIR}"
   "${CMAKE_INSTALL_FULL_LIBEXECDIR}/papillon")

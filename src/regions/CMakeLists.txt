@@ -1,0 +1,18 @@
+target_sources(papillon_objects PRIVATE
+  directory.c
+  event_list.c
+  flusher.c
+  json_text.c
+  launcher.c
+  paths.c
+  problems.c
+  rank_file.c
+  recorder.c
+  records.c
+  selection.c
+  session.c
+  settings.c
+  totals.c
+  visit.c
+  visit_log.c
+)

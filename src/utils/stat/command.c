@@ -1,0 +1,140 @@
+#include "utils/stat/command.h"
+
+#include "os/clock.h"
+#include "os/sysfile.h"
+#include "utils/shared/program.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128, POLL_NS = 20000000 };
+
+static sigset_t awaited_signals(void)
+{
+    static const int numbers[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+    sigset_t signals;
+
+    sigemptyset(&signals);
+    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++)
+        sigaddset(&signals, numbers[i]);
+    return signals;
+}
+
+static _Noreturn void run_when_told(char *const *words, int gate, int failure)
+{
+    char go;
+
+    if (read(gate, &go, 1) == 1) {
+        execvp(words[0], words);
+
+        const int error = errno;
+
+        if (write(failure, &error, sizeof error) < 0)
+            _exit(EXIT_CANNOT_RUN);
+    }
+    _exit(EXIT_FAILURE);
+}
+
+struct command command_prepare(char *const *words)
+{
+    const sigset_t signals = awaited_signals();
+    sigset_t former;
+    int gate[2];
+    int failure[2];
+
+    if (pipe2(gate, O_CLOEXEC) != 0 || pipe2(failure, O_CLOEXEC) != 0)
+        program_fail("can't make a pipe: %s", strerror(errno));
+    sigprocmask(SIG_BLOCK, &signals, &former);
+
+    void (*const former_on_child)(int) = signal(SIGCHLD, SIG_DFL);
+    const pid_t child = fork();
+
+    if (child < 0)
+        program_fail("can't start a process: %s", strerror(errno));
+    if (child == 0) {
+        close(gate[1]);
+        signal(SIGCHLD, former_on_child);
+        sigprocmask(SIG_SETMASK, &former, NULL);
+        run_when_told(words, gate[0], failure[1]);
+    }
+    close(gate[0]);
+    close(failure[1]);
+    return (struct command){child, words, gate[1], failure[0], 0};
+}
+
+/* A zombie has ended, unless it is a main thread that others outlive. */
+static bool is_running(pid_t process)
+{
+    char path[48];
+    char state[32];
+    char threads[32];
+
+    snprintf(path, sizeof path, "/proc/%d/status", process);
+    return sysfile_field(state, sizeof state, path, "State") &&
+           (state[0] != 'Z' ||
+            (sysfile_field(threads, sizeof threads, path, "Threads") && strcmp(threads, "1") != 0));
+}
+
+struct command command_attach(pid_t process)
+{
+    const sigset_t signals = awaited_signals();
+
+    if (!is_running(process))
+        program_fail("there is no running process %d", process);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    return (struct command){.process = process};
+}
+
+void command_release(struct command *command)
+{
+    int error;
+
+    if (!command->words)
+        return;
+    if (write(command->gate, "", 1) == 1 &&
+        read(command->failure, &error, sizeof error) == sizeof error) {
+        program_warn("can't run %s: %s", command->words[0], strerror(error));
+        exit(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
+    }
+    close(command->gate);
+    close(command->failure);
+}
+
+static bool has_ended(struct command *command)
+{
+    int status;
+
+    if (!command->words)
+        return !is_running(command->process);
+    if (waitpid(command->process, &status, WNOHANG) != command->process)
+        return false;
+    command->status = WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_SIGNAL_BASE + WTERMSIG(status);
+    return true;
+}
+
+bool command_wait(struct command *command, int64_t deadline_ns)
+{
+    const sigset_t signals = awaited_signals();
+
+    while (!has_ended(command)) {
+        const int64_t left_ns = deadline_ns - clock_monotonic_ns();
+        const int64_t wait_ns = command->words || left_ns < POLL_NS ? left_ns : POLL_NS;
+        const struct timespec timeout = {wait_ns / NS_PER_SECOND, wait_ns % NS_PER_SECOND};
+        siginfo_t info;
+
+        if (left_ns <= 0)
+            return false;
+        if (sigtimedwait(&signals, &info, &timeout) < 0 || info.si_signo == SIGCHLD)
+            continue;
+        if (!command->words)
+            break;
+        /* A terminal signals the whole process group, so only what a process sent is passed on. */
+        if (info.si_code <= 0 && info.si_pid != command->process)
+            kill(command->process, info.si_signo);
+    }
+    return true;
+}

@@ -1,0 +1,27 @@
+/* The program that papi_stat counts: one that it starts, or one that already runs. */
+#ifndef PAPILLON_UTILS_STAT_COMMAND_H
+#define PAPILLON_UTILS_STAT_COMMAND_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+struct command {
+    pid_t process;
+    char *const *words; /* NULL if the process is not ours. */
+    int gate, failure;  /* Pipes to and from a child that waits to exec. */
+    int status;         /* As a shell gives it, once the process has ended. */
+};
+
+/* The child waits for command_release(), and exits if this program does first. */
+struct command command_prepare(char *const *words);
+struct command command_attach(pid_t process);
+
+/* Ends the program with 126 or 127 if the command can't be run. */
+void command_release(struct command *command);
+
+/* False if it is still running at `deadline_ns` on the monotonic clock. Signals that ask this
+ * program to end go to its child, or end the wait for a process that is not. */
+bool command_wait(struct command *command, int64_t deadline_ns);
+
+#endif
