@@ -1,7 +1,10 @@
 # libpapi as users link it.
-add_library(papi SHARED $<TARGET_OBJECTS:papillon_objects>)
+set(objects $<TARGET_OBJECTS:papillon_objects> $<TARGET_OBJECTS:papillon_fortran>)
+set(includes $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
+add_library(papi SHARED ${objects})
 target_link_libraries(papi PRIVATE papillon_settings ${PAPILLON_LIBRARIES})
-target_include_directories(papi INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_include_directories(papi INTERFACE ${includes})
 set(export_map "${PROJECT_SOURCE_DIR}/src/api/exports.map")
 # nodelete: threads hold a destructor in the library, so dlclose must not unmap it.
 target_link_options(papi PRIVATE "LINKER:--version-script=${export_map}" LINKER:-z,nodelete
@@ -21,14 +24,13 @@ if(CMAKE_C_COMPILER_TARGET)
 endif()
 set(whole_library "${CMAKE_CURRENT_BINARY_DIR}/papi.o")
 add_custom_command(OUTPUT "${whole_library}"
-  COMMAND "${CMAKE_C_COMPILER}" ${c_flags} -r -nostdlib -o "${whole_library}"
-    "$<TARGET_OBJECTS:papillon_objects>"
+  COMMAND "${CMAKE_C_COMPILER}" ${c_flags} -r -nostdlib -o "${whole_library}" ${objects}
   COMMAND "${CMAKE_OBJCOPY}" --wildcard ${exported} "${whole_library}"
-  DEPENDS papillon_objects "$<TARGET_OBJECTS:papillon_objects>" "${export_map}"
+  DEPENDS papillon_objects papillon_fortran ${objects} "${export_map}"
   COMMENT "Hiding the internal names of the static library" COMMAND_EXPAND_LISTS VERBATIM)
 add_library(papi_static STATIC "${whole_library}")
 target_link_libraries(papi_static INTERFACE ${PAPILLON_LIBRARIES})
-target_include_directories(papi_static INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_include_directories(papi_static INTERFACE ${includes})
 set_target_properties(papi_static PROPERTIES OUTPUT_NAME papi LINKER_LANGUAGE C
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 papillon_mark_library_code(papi_static)

@@ -1,0 +1,7 @@
+      SUBROUTINE THROUGH_F77PAPI
+      USE CHECKS
+      USE TWINS
+      IMPLICIT NONE
+      INCLUDE 'f77papi.h'
+      INCLUDE 'include_checks.inc'
+      END
