@@ -17,4 +17,7 @@ void boot_two_sockets(const struct fake_machine *machine);
 /* The event happens on that socket's box. */
 void occur_on_socket(unsigned socket, const char *pmu, uint64_t config, uint64_t count);
 
+/* A group's metric over work that is taken to last 2 seconds; NaN if this machine lacks it. */
+double metric_of(const char *group, const char *metric, void (*work)(void));
+
 #endif

@@ -2,7 +2,9 @@
 #include "modelled.h"
 
 #include "support/child.h"
+#include "support/random.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -318,6 +320,28 @@ TEST(the_listing_names_each_family_once)
     free(listing);
 }
 
+static int refuse_all(const struct perf_event_attr *attr, struct fake_config *config)
+{
+    (void)attr;
+    (void)config;
+    return EINVAL;
+}
+
+/* As the power PMU of some virtual machines. */
+TEST(libpfms_events_are_not_listed_for_a_box_that_opens_none)
+{
+    static const struct fake_pmu empty = {
+        .name = "uncore_imc_0", .type = IMC_TYPE, .is_uncore = true, .accept = refuse_all};
+
+    boot_two_sockets(&fake_skylake);
+    fake_add_pmu(&empty);
+
+    char *listing = names_in("perf_event_uncore");
+
+    assert_null(strstr(listing, "skx_unc"));
+    free(listing);
+}
+
 TEST(faults_name_their_cause)
 {
     boot_skylake_server();
@@ -334,6 +358,60 @@ TEST(faults_name_their_cause)
 
     fake_fail(FAKE_READ, 2, 1, ENODEV);
     assert_read_fails(set, "MEM_BYTES");
+}
+
+static void read_and_write_on_xeon(void)
+{
+    occur_on_socket(0, "uncore_imc_0", CAS_READ, 2000000);
+    occur_on_socket(1, "uncore_imc_1", CAS_WRITE, 1000000);
+}
+
+static void transfer_on_naples(void)
+{
+    occur_on_socket(0, "amd_df", 0x3807, 2000000);
+    occur_on_socket(1, "amd_df", 0x3847, 1000000);
+}
+
+TEST(the_mem_group_fits_what_the_cpu_counts)
+{
+    boot_skylake_server();
+    assert_near(metric_of("MEM", "memory GB/s", read_and_write_on_xeon), 0.096, 1e-12);
+    assert_near(metric_of("MEM", "write GB/s", read_and_write_on_xeon), 0.032, 1e-12);
+    boot_epyc(0x17, 0x01);
+    assert_near(metric_of("MEM", "memory GB", transfer_on_naples), 0.192, 1e-12);
+    assert_true(isnan(metric_of("MEM", "read GB/s", transfer_on_naples)));
+}
+
+/* Case, spaces and the order of fields change nothing; a damaged name counts the same or fails. */
+TEST(random_spellings_of_a_name_count_the_same)
+{
+    static const char *const pmus[] = {"uncore_imc", "imc", "uncore_imc_*", "im?", "imc_?"};
+    static const char *const terms[] = {"event=4,umask=3", " umask=0x03 , event=0x4 ",
+                                        "config=0x304", "event=4,,umask=3,"};
+    struct random random = random_seeded(8);
+
+    boot_skylake_server();
+    for (int round = 0; round < 200; round++) {
+        char name[128] = "perf_event_uncore:::";
+        char *own = name + strlen(name);
+        const size_t length =
+            (size_t)sprintf(own, "%s/%s/", random_pick(&random, pmus), random_pick(&random, terms));
+        const bool is_damaged = random_one_in(&random, 2);
+        const int set = set_of(NULL);
+
+        for (size_t i = 0; i < length; i++)
+            own[i] = (char)(random_one_in(&random, 3) ? toupper(own[i]) : own[i]);
+        if (is_damaged)
+            own[random_below(&random, length)] = "/:=@"[random_below(&random, 4)];
+        if (PAPI_add_named_event(set, name) == PAPI_OK) {
+            assert_ok(PAPI_start(set));
+            read_from_every_box();
+            assert_values(set, 4321);
+        } else if (!is_damaged) {
+            fail_test("%s: %s", name, PAPIX_last_error());
+        }
+        PAPI_shutdown();
+    }
 }
 
 TEST(it_is_disabled_without_a_pmu_or_the_right)
@@ -361,7 +439,10 @@ int run_uncore_tests(void)
         CASE(threads_share_the_kernels_events),
         CASE(a_forked_child_leaves_the_counters_running),
         CASE(the_listing_names_each_family_once),
+        CASE(libpfms_events_are_not_listed_for_a_box_that_opens_none),
         CASE(faults_name_their_cause),
+        CASE(the_mem_group_fits_what_the_cpu_counts),
+        CASE(random_spellings_of_a_name_count_the_same),
         CASE(it_is_disabled_without_a_pmu_or_the_right),
     };
 

@@ -49,10 +49,13 @@ static int fail_for(int result, const char *subject)
     if (result == NVML_ERROR_NO_PERMISSION)
         return fail_with(PAPI_EPERM, "NVML refuses %s to this user; get access to /dev/nvidia*",
                          subject);
+
+    const char *text = error_string(result); /* The toolkit's stub library gives a whole page. */
+
     return fail_with(PAPI_ESYS,
-                     "NVML can't give %s (%s); check the GPU and its driver with "
+                     "NVML can't give %s (error %d: %.*s); check the GPU and its driver with "
                      "nvidia-smi",
-                     subject, error_string(result));
+                     subject, result, (int)strcspn(text, "\n"), text);
 }
 
 static int find_devices(void)

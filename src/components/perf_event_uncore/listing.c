@@ -1,12 +1,13 @@
 #include "components/perf_event_uncore/uncore.h"
 
 #include "components/perf_event/libpfm.h"
+#include "components/shared/pmu_counters.h"
 #include "os/sysfile.h"
 #include "papi.h"
 
 #include <stdio.h>
 
-enum { IS_ENCODED = 1 };
+enum { IS_PRESENT = 1 };
 
 struct listing {
     list_visitor *visit;
@@ -49,25 +50,33 @@ static int list_box(const struct box *box, const struct listing *listing)
     return status;
 }
 
-static int stop_if_encoded(void *context, const struct listed_event *event)
+static int stop_if_it_opens(void *context, const struct listed_event *event)
 {
     struct pmu_sum sum;
-    const int status = uncore_encode(event->name, &sum);
+    int status = uncore_encode(event->name, &sum);
 
     (void)context;
+    if (status == PAPI_OK)
+        status = sum.count > 0 ? pmu_counters_try(sum.terms, event->name) : PAPI_ENOEVNT;
     pmu_sum_free(&sum);
-    return status == PAPI_OK ? IS_ENCODED : PAPI_OK;
+    if (status == PAPI_ENOMEM || status == PAPI_ECOUNT)
+        return status;
+    return status == PAPI_OK ? IS_PRESENT : PAPI_OK;
 }
 
-/* libpfm4 goes by the CPU's model, and so offers boxes that the kernel doesn't have. */
+/* libpfm4 goes by the CPU's model, and so offers boxes that the kernel doesn't have, or that a
+ * hypervisor has left without events. */
 static int list_libpfm_pmu(void *context, const char *pmu, int first_event)
 {
     const struct listing *listing = context;
     char prefix[PMU_NAME_SIZE + 2];
 
     snprintf(prefix, sizeof prefix, "%s::", pmu);
-    if (libpfm_list_events(first_event, prefix, stop_if_encoded, NULL) != IS_ENCODED)
-        return PAPI_OK;
+
+    const int status = libpfm_list_events(first_event, prefix, stop_if_it_opens, NULL);
+
+    if (status != IS_PRESENT)
+        return status;
     return libpfm_list_events(first_event, prefix, listing->visit, listing->context);
 }
 
