@@ -142,6 +142,7 @@ TEST(bad_names_are_refused_with_the_cause)
         {"cycles:cpu=1:cpu=2", PAPI_EATTR, "two CPUs"},
         {"L1D:NO_SUCH_MASK", PAPI_EATTR, "wrong masks or modifiers"},
         {"L1D:REPLACEMENT:c=256", PAPI_EINVAL, "too large"},
+        {"UNHALTED_REFERENCE_CYCLES:c=1", PAPI_EATTR, "only a fixed counter"},
         {"cpu/event=0xc0", PAPI_EINVAL, "should have the form"},
         {"cpu//", PAPI_EINVAL, "should have the form"},
         {"cpu/ , /", PAPI_EINVAL, "no event or field"},

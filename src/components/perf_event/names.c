@@ -64,6 +64,20 @@ static int check_arm_event(const struct core_type *core, const char *name, uint6
     return found ? PAPI_OK : sysfile_shortage();
 }
 
+/* Linux knows some of Intel's fixed counters by a made-up code of 0. With a filter it would put
+ * that code on a general counter, which counts nothing. */
+static int check_intel_event(const struct core_type *core, const char *name, uint64_t config)
+{
+    static const char vendor[] = "GenuineIntel";
+    const uint64_t code = 0xff;
+    const uint64_t edge_invert_and_threshold = 0xff840000;
+
+    if ((config & code) != 0 || (config & edge_invert_and_threshold) == 0 || core->backend ||
+        strncmp(core->identity, vendor, strlen(vendor)) != 0)
+        return PAPI_OK;
+    return fail_with(PAPI_EATTR, "%s has only a fixed counter, which takes no e, i or c", name);
+}
+
 static int add_code(size_t type, const char *name, const struct encoding *encoding,
                     struct perf_native *native)
 {
@@ -87,7 +101,11 @@ static int add_code(size_t type, const char *name, const struct encoding *encodi
         return core->backend ? backend_check_generic(core->backend, code) : PAPI_OK;
     }
     code->type = core->raw_type;
-    if (!core->is_arm || encoding->is_verbatim || core_types()->is_assumed)
+    if (encoding->is_verbatim)
+        return PAPI_OK;
+    if (!core->is_arm)
+        return check_intel_event(core, name, code->config[0]);
+    if (core_types()->is_assumed)
         return PAPI_OK;
     return check_arm_event(core, name, code->config[0], &native->is_lacking);
 }
