@@ -93,7 +93,7 @@ TEST(the_power_pmu_gives_nanojoules_by_package)
     add_power_pmu();
 
     const int set =
-        started_set("rapl:::PACKAGE_ENERGY:PACKAGE0", "rapl:::package_energy:package1",
+        started_set("rapl:::PACKAGE_ENERGY:PACKAGE0", "package_energy:package1",
                     "rapl:::PACKAGE_ENERGY", "rapl:::DRAM_ENERGY:PACKAGE1", "rapl:::PSYS_ENERGY");
 
     occur_on_socket(0, "power", 2, JOULE / 2);
@@ -197,7 +197,7 @@ static void count_in_child(void)
 
 TEST(energy_is_right_across_wraps_that_the_program_never_sees)
 {
-    enum { RANGE = 1000, STEP = 700, STEPS = 10 };
+    enum { RANGE = 1000, STEP = 400, STEPS = 10 };
 
     boot_with_zones(&fake_skylake);
     write_zone_file("intel-rapl:1", "max_energy_range_uj", "999");
@@ -216,6 +216,45 @@ TEST(energy_is_right_across_wraps_that_the_program_never_sees)
     for (int tries = 5000; tries > 0 && count_threads() >= threads; tries--)
         usleep(1000);
     assert_between(count_threads(), 1, threads - 1);
+}
+
+/* As when the machine wakes from sleep. */
+TEST(an_energy_counter_that_is_reset_is_not_taken_to_have_wrapped)
+{
+    boot_with_zones(&fake_skylake);
+    set_energy("intel-rapl:1", 9000000);
+
+    const int set = set_of("rapl:::PACKAGE_ENERGY:PACKAGE0");
+
+    set_energy("intel-rapl:1", 5000);
+    assert_ok(PAPI_start(set));
+    set_energy("intel-rapl:1", 5020);
+    assert_values(set, 20000);
+    set_energy("intel-rapl:1", 3);
+    assert_read_fails(set, "went back");
+    set_energy("intel-rapl:1", 7000);
+    assert_read_fails(set, "went back");
+    assert_code(PAPI_stop(set, (long long[1]){0}), PAPI_ESYS);
+    assert_ok(PAPI_start(set));
+    set_energy("intel-rapl:1", 7001);
+    assert_values(set, 1000);
+}
+
+static void use_energy(void)
+{
+    occur_on_socket(0, "power", 2, 100 * JOULE);
+    occur_on_socket(1, "power", 2, 200 * JOULE);
+    occur_on_socket(1, "power", 3, 30 * JOULE);
+}
+
+TEST(the_energy_group_gives_joules_and_watts)
+{
+    boot_two_sockets(&fake_skylake);
+    add_power_pmu();
+    assert_near(metric_of("ENERGY", "package J", use_energy), 300, 1e-12);
+    assert_near(metric_of("ENERGY", "package W", use_energy), 150, 1e-12);
+    assert_near(metric_of("ENERGY", "DRAM J", use_energy), 30, 1e-12);
+    assert_near(metric_of("ENERGY", "DRAM W", use_energy), 15, 1e-12);
 }
 
 TEST(the_reason_for_being_disabled_names_both_ways)
@@ -250,6 +289,8 @@ int run_energy_tests(void)
         CASE(amds_single_core_is_not_offered_as_all_cores),
         CASE(powercap_answers_to_numbers_and_names),
         CASE(energy_is_right_across_wraps_that_the_program_never_sees),
+        CASE(an_energy_counter_that_is_reset_is_not_taken_to_have_wrapped),
+        CASE(the_energy_group_gives_joules_and_watts),
         CASE(the_reason_for_being_disabled_names_both_ways),
         CASE(a_zone_for_root_only_gives_the_remedy),
     };

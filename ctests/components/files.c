@@ -179,6 +179,17 @@ TEST(steal_time_is_in_microseconds_and_counts_cpus_from_1)
     assert_values(set, 7 * tick_us, 2 * tick_us, 5 * tick_us);
 }
 
+TEST(the_prefix_may_be_left_out)
+{
+    boot_with_sensors();
+    write_interfaces(2, 1);
+
+    const int set = started_set("hwmon0:temp1_input", "veth1:rx:bytes");
+
+    write_interfaces(2, 5);
+    assert_values(set, 45000, 8);
+}
+
 TEST(what_is_missing_is_disabled_with_a_remedy)
 {
     fake_boot(&fake_no_pmu);
@@ -199,6 +210,7 @@ int run_file_tests(void)
         CASE(a_reset_is_an_error_only_while_counting),
         CASE(net_finds_its_line_and_column_and_misses_a_removed_interface),
         CASE(steal_time_is_in_microseconds_and_counts_cpus_from_1),
+        CASE(the_prefix_may_be_left_out),
         CASE(what_is_missing_is_disabled_with_a_remedy),
     };
 

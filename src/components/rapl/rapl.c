@@ -118,7 +118,8 @@ static int find_perf_events(void)
     if (status != PAPI_OK)
         return status;
     if (perf_event_count == 0)
-        return fail_with(PAPI_ENOSUPP, "the kernel has no power PMU (module rapl)");
+        return fail_with(PAPI_ENOSUPP,
+                         "the kernel has no power PMU with energy events (module rapl)");
     return pmu_counters_try(&perf_events[0].sum.terms[0], "the power PMU");
 }
 
@@ -186,8 +187,8 @@ static int list(list_visitor *visit, void *context)
 
 static bool names_a_register(const char *name)
 {
-    static const char *const parts[] = {
-        "_CNT:", "THERMAL_SPEC:", "MINIMUM_POWER:", "MAXIMUM_POWER:", "MAXIMUM_TIME_WINDOW:"};
+    static const char *const parts[] = {"ENERGY_CNT:", "THERMAL_SPEC", "MINIMUM_POWER",
+                                        "MAXIMUM_POWER", "MAXIMUM_TIME_WINDOW"};
 
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         if (strcasestr(name, parts[i]))
@@ -240,6 +241,7 @@ const struct component rapl_component = {
     .name = "rapl",
     .short_name = "rapl",
     .description = "Energy of each package and its DRAM",
+    .takes_bare_names = true,
     .init = init,
     .fini = fini,
     .list = list,

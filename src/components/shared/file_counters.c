@@ -19,7 +19,9 @@ enum { TERMS_PER_FILE = 32 };
 
 enum { SHORTEST_WATCH_MS = 5, LONGEST_WATCH_MS = 10000, LOOKS_PER_WRAP = 4 };
 
+/* In place of a total. */
 #define NOT_READ_YET UINT64_MAX
+#define WENT_BACK (UINT64_MAX - 1)
 
 struct term {
     const struct file_event *event;
@@ -65,29 +67,41 @@ static uint64_t own_share(const struct open_file *file, const struct file_number
                                                : number_file_read_calls();
 }
 
-/* Turns the number in the file into the term's next total. */
-static int follow(const struct open_file *file, struct term *term, uint64_t before, uint64_t *value)
+/* Turns the number in the file into the term's next total. WENT_BACK lasts until the next start,
+ * since a counter that was reset may pass its old value before the program looks again. */
+static uint64_t next_total(struct term *term, uint64_t before, uint64_t value)
 {
-    const struct file_number *number = term->number;
+    const uint64_t range = term->number->wraps_at;
 
-    if (number->sticks_at && *value == number->sticks_at)
-        return fail_with(PAPI_ESYS, "%s has stopped at its highest value; have it reset",
-                         file->path);
-    if (*value >= number->wraps_at)
+    if (value >= range)
         term->wraps = false;
     if (before == NOT_READ_YET)
-        return PAPI_OK;
-    if (number->own_share != OWN_NOTHING) {
-        /* Another thread's read may have reached the kernel's count before it reached ours. */
-        if ((int64_t)(*value - before) < 0)
-            *value = before;
-    } else if (term->wraps) {
-        *value =
-            before + (*value + number->wraps_at - before % number->wraps_at) % number->wraps_at;
-    } else if (*value < before) {
-        return fail_with(PAPI_ESYS, "%s went back, so its device was reset; start the set again",
-                         term->event->name);
-    }
+        return value;
+    /* Another thread's read may have reached the kernel's count before it reached ours. */
+    if (term->number->own_share != OWN_NOTHING)
+        return (int64_t)(value - before) < 0 ? before : value;
+    if (before == WENT_BACK)
+        return WENT_BACK;
+    if (!term->wraps)
+        return value < before ? WENT_BACK : value;
+
+    const uint64_t last = before % range;
+
+    if (value >= last)
+        return before + (value - last);
+    /* It is looked at several times in each round, so a step this long is no wrap. */
+    return range - last + value > range / 2 ? WENT_BACK : before + (range - last + value);
+}
+
+static int check_term(const struct open_file *file, const struct term *term,
+                      const struct wanted_number *wanted)
+{
+    if (!wanted->is_found)
+        return fail_with(PAPI_ESYS, "%s has no number for %s; check that its device still exists",
+                         file->path, term->event->name);
+    if (term->number->sticks_at && wanted->value == term->number->sticks_at)
+        return fail_with(PAPI_ESYS, "%s has stopped at its highest value; have it reset",
+                         file->path);
     return PAPI_OK;
 }
 
@@ -115,22 +129,23 @@ static int read_file(struct open_file *file, uint64_t *values)
         overtaken = false;
         for (size_t i = 0; i < count; i++) {
             struct term *term = &file->terms[i];
-
-            if (!wanted[i].is_found)
-                return fail_with(PAPI_ESYS,
-                                 "%s has no number for %s; check that its device still exists",
-                                 file->path, term->event->name);
-            values[i] = wanted[i].value - own[i];
-            if (term->event->kind != VALUE_CUMULATIVE)
-                continue;
-
-            const int result = follow(file, term, before[i], &values[i]);
+            const int result = check_term(file, term, &wanted[i]);
 
             if (result != PAPI_OK)
                 return result;
+            values[i] = wanted[i].value - own[i];
+            if (term->event->kind != VALUE_CUMULATIVE)
+                continue;
+            values[i] = next_total(term, before[i], values[i]);
             overtaken |= !atomic_compare_exchange_strong(&term->total, &before[i], values[i]);
         }
     } while (overtaken);
+
+    for (const struct term *term = file->terms; term < file->terms + count; term++)
+        if (term->total == WENT_BACK && term->number->own_share == OWN_NOTHING)
+            return fail_with(PAPI_ESYS,
+                             "%s went back, so its device was reset; start the set again",
+                             term->event->name);
     return PAPI_OK;
 }
 
@@ -163,8 +178,7 @@ int file_counters_start(struct counters *counters)
 
     for (struct open_file *file = self->files; file; file = file->next)
         for (size_t i = 0; i < file->term_count; i++)
-            if (!file->terms[i].wraps)
-                file->terms[i].total = NOT_READ_YET;
+            file->terms[i].total = NOT_READ_YET;
     return PAPI_OK;
 }
 

@@ -32,6 +32,7 @@ int file_counters_check(struct file_events *table, const char *if_empty);
         .name = #NAME,                                                       \
         .short_name = #NAME,                                                 \
         .description = (text),                                               \
+        .takes_bare_names = true,                                            \
         .init = (fill_table),                                                \
         .fini = free_table,                                                  \
         .list = list_table,                                                  \
