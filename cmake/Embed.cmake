@@ -1,13 +1,18 @@
 # papillon_embed(TARGET SYMBOL FILE...) compiles text files into TARGET as the array
 # `const struct table_source SYMBOLs[]`, of length `SYMBOL_count`. Each is named as its file, less
-# the ending. The build runs this same file as a script to write the C source.
+# the ending. `SYMBOL_matches` has their `match` lines. The build runs this same file as a script to write the C source.
 if(CMAKE_SCRIPT_MODE_FILE)
   set(code "#include \"presets/table.h\"\n\nconst struct table_source ${SYMBOL}s[] = {\n")
   string(REPLACE "|" ";" files "${FILES}")
+  set(number 0)
   foreach(file IN LISTS files)
     get_filename_component(name "${file}" NAME_WLE)
     file(READ "${file}" text)
     string(REGEX REPLACE "([\\\\\"?])" "\\\\\\1" text "${text}")
+    string(REGEX MATCHALL "\nmatch [^\n]*" patterns "\n${text}")
+    list(TRANSFORM patterns REPLACE "\nmatch +(.*)" "    {\"\\1\", ${number}},\n")
+    string(APPEND matches ${patterns})
+    math(EXPR number "${number} + 1")
     # Comments lose their text but keep their lines, which messages refer to.
     string(REGEX REPLACE "\n#[^\n]*" "\n" text "\n${text}")
     string(SUBSTRING "${text}" 1 -1 text)
@@ -16,6 +21,9 @@ if(CMAKE_SCRIPT_MODE_FILE)
   endforeach()
   list(LENGTH files count)
   file(WRITE "${OUTPUT}" "${code}    {0}};\n\nconst size_t ${SYMBOL}_count = ${count};\n")
+  if(matches)
+    file(APPEND "${OUTPUT}" "\nconst struct table_match ${SYMBOL}_matches[] = {\n${matches}    {{0}, 0}};\n")
+  endif()
   return()
 endif()
 

@@ -7,6 +7,7 @@
         output[test] = output[test] "    " substr($0, length($1) + 2) "\n"
     if (/\[ RUN      \]/) { started[test]++; latest[test] = $NF }
     if (/\[       OK \]/) good[test]++
+    if (/\[==========\] [0-9]+ test\(s\) run/) latest[test] = ""
     if (/\[  SKIPPED \] [A-Za-z_]/ && $NF == latest[test] && !((test, $NF) in was_skipped)) {
         was_skipped[test, $NF] = 1
         left_out[test]++

@@ -90,6 +90,13 @@ bool kernel_x86_signature(struct x86_signature *signature)
     return signature->vendor[0] != '\0';
 }
 
+/* As on a kernel that shows the register only in sysfs. */
+bool kernel_arm_midr(long long *midr)
+{
+    *midr = 0;
+    return false;
+}
+
 static void write_pmu_file(const struct fake_pmu *pmu, const char *name, const char *text)
 {
     char path[PATH_MAX];

@@ -163,6 +163,8 @@ struct component {
     /* Opens the group stopped. PAPI_ECNFLCT if its events can be counted, but not together. */
     int (*open)(const struct counter_request *request, struct counters **opened);
     void (*close)(struct counters *counters);
+    /* Optional, before each start but a trial's: dear work that only a group in use needs. */
+    void (*prepare)(struct counters *counters);
     /* Optional, for counters that don't simply run on. Neither needs to zero anything. */
     int (*start)(struct counters *counters);
     int (*stop)(struct counters *counters);

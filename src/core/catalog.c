@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUCKET_COUNT = 2048, MAX_USER_EVENTS = 4096, MAX_RESOLVING = 12, CODE_BITS = 0x3fffffff };
+enum { BUCKET_COUNT = 251, MAX_USER_EVENTS = 4096, MAX_RESOLVING = 12, CODE_BITS = 0x3fffffff };
 
 struct entry_array {
     struct catalog_entry **entries;

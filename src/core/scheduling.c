@@ -72,6 +72,13 @@ int set_disable(struct event_set *set, bool in_forked_child)
     return status;
 }
 
+static int start_group(const struct group *group, struct counters *counters)
+{
+    if (group->component->prepare)
+        group->component->prepare(counters);
+    return group_switch(group, counters, true);
+}
+
 /* Carries the counts so far from one set of counters over to another. */
 static int hand_over_counts(struct plan *plan, const struct group *group, struct counters *heir)
 {
@@ -83,7 +90,7 @@ static int hand_over_counts(struct plan *plan, const struct group *group, struct
     if (status != PAPI_OK)
         return status;
     group_switch(group, group->counters, false);
-    status = group_switch(group, heir, true);
+    status = start_group(group, heir);
     if (status == PAPI_OK)
         status = group->read_timed(heir, (struct reading *)new);
     if (status != PAPI_OK) {
@@ -224,7 +231,7 @@ static int switch_on(const struct plan *plan)
     for (struct group *group = plan->groups_end; group != plan->groups;) {
         group--;
 
-        const int status = group_switch(group, group->counters, true);
+        const int status = start_group(group, group->counters);
 
         if (status != PAPI_OK) {
             while (++group != plan->groups_end)

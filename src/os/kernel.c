@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -56,6 +57,16 @@ int kernel_perf_signal(int descriptor, int signal, pid_t thread)
 int kernel_open_path(const char *path)
 {
     return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+bool kernel_arm_midr(long long *midr)
+{
+    *midr = 0;
+#ifdef __aarch64__
+    if (getauxval(AT_HWCAP) & HWCAP_CPUID)
+        __asm__ volatile("mrs %0, midr_el1" : "=r"(*midr));
+#endif
+    return *midr != 0;
 }
 
 #if defined(__x86_64__) || defined(__i386__)

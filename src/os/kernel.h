@@ -32,4 +32,7 @@ struct x86_signature {
 /* False on other architectures. */
 bool kernel_x86_signature(struct x86_signature *signature);
 
+/* The calling core's MIDR_EL1; false unless this is arm64 and the kernel lets programs read it. */
+bool kernel_arm_midr(long long *midr);
+
 #endif

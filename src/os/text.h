@@ -35,4 +35,14 @@ static inline char *text_unquote(char *text)
     return text_trim(text + 1);
 }
 
+/* strlcpy, which glibc has only from 2.38 on, but returning the end of the copy. */
+static inline char *text_copy(char *copy, size_t size, const char *text)
+{
+    const size_t length = strnlen(text, size - 1);
+
+    memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy + length;
+}
+
 #endif

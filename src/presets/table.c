@@ -68,19 +68,33 @@ static const char *after_keyword(const char *line, const char *keyword)
     return line + length + strspn(line + length, blanks);
 }
 
+static bool fits(const char *pattern, const char *identity)
+{
+    /* Most patterns differ in their plain start, and all are tried at each init. */
+    for (; *pattern != '\0' && !strchr("*?[\\", *pattern); pattern++, identity++)
+        if (tolower((unsigned char)*pattern) != tolower((unsigned char)*identity))
+            return false;
+    return strcmp(pattern, "*") == 0 || fnmatch(pattern, identity, FNM_CASEFOLD) == 0;
+}
+
+const struct table_source *table_match_builtin(const char *cpu_identity)
+{
+    for (const struct table_match *match = builtin_table_matches; *match->pattern; match++)
+        if (fits(match->pattern, cpu_identity))
+            return &builtin_tables[match->table];
+    return NULL;
+}
+
 static bool pattern_matches(const char *pattern, size_t length, const char *identity)
 {
     char copy[TABLE_MAX_LINE + 1];
 
-    /* Most patterns are for another vendor, and all tables are tried at each start. */
-    if (length > TABLE_MAX_LINE ||
-        (isalpha((unsigned char)*pattern) &&
-         tolower((unsigned char)*pattern) != tolower((unsigned char)*identity)))
+    if (length > TABLE_MAX_LINE)
         return false;
     length = trimmed_length(pattern, length);
     memcpy(copy, pattern, length);
     copy[length] = '\0';
-    return fnmatch(copy, identity, FNM_CASEFOLD) == 0;
+    return fits(copy, identity);
 }
 
 bool table_matches(const struct table_source *source, const char *cpu_identity)

@@ -22,6 +22,12 @@ struct table_source {
 extern const struct table_source builtin_tables[];
 extern const size_t builtin_table_count;
 
+/* Their `match` lines, then an empty one. Finding the CPU in these touches no other table's page. */
+extern const struct table_match {
+    char pattern[48];
+    unsigned table;
+} builtin_table_matches[];
+
 enum entry_kind { ENTRY_SETTING, ENTRY_FORMAT, ENTRY_NATIVE, ENTRY_PRESET };
 
 /* A line, split but not yet interpreted: that is left until it is used, to keep the start cheap. */
@@ -49,6 +55,9 @@ table_complaint table_warn;
 
 /* The built-in table of that name, in any case; NULL if there is none. */
 const struct table_source *table_find_builtin(const char *name);
+
+/* The built-in table for a CPU, or NULL. */
+const struct table_source *table_match_builtin(const char *cpu_identity);
 
 /* Whether one of the table's `match` lines fits the CPU's identity. */
 bool table_matches(const struct table_source *source, const char *cpu_identity);

@@ -6,6 +6,7 @@
 #include "os/error.h"
 #include "os/kernel.h"
 #include "os/sysfile.h"
+#include "os/text.h"
 #include "os/text_file.h"
 #include "papi.h"
 #include "presets/table.h"
@@ -29,16 +30,13 @@ static bool may_be_core_pmu(const char *name)
 }
 
 /* Hybrid x86 and all Arm CPUs have a PMU with a `cpus` file for each type of core. */
-static int find_pmus_with_cpu_lists(void)
+static int describe_pmus(const struct name_list *pmus)
 {
-    struct name_list pmus;
     int status = PAPI_OK;
 
-    if (!sysfile_list(&pmus, PMU_FOLDER))
-        return sysfile_shortage();
-    for (size_t i = 0; i < pmus.count && machine.count < COMPONENT_MAX_CORE_TYPES; i++) {
+    for (size_t i = 0; i < pmus->count && machine.count < COMPONENT_MAX_CORE_TYPES; i++) {
         struct core_type *core = &machine.types[machine.count];
-        const char *name = pmus.names[i];
+        const char *name = pmus->names[i];
         long long type;
 
         if (!may_be_core_pmu(name))
@@ -51,6 +49,31 @@ static int find_pmus_with_cpu_lists(void)
         snprintf(core->pmu, sizeof core->pmu, "%s", name);
         core->raw_type = (uint32_t)type;
         machine.count += core->cpus[0] != '\0';
+    }
+    return status;
+}
+
+static int find_named_pmus(void)
+{
+    struct name_list pmus;
+    const char *name = "";
+    size_t count = 0;
+    int status = PAPI_OK;
+
+    if (!sysfile_list(&pmus, PMU_FOLDER))
+        return sysfile_shortage();
+    for (size_t i = 0; i < pmus.count; i++) {
+        if (may_be_core_pmu(pmus.names[i])) {
+            name = pmus.names[i];
+            count++;
+        }
+    }
+    /* A sole Arm PMU gets every raw event, so its files, which are slow to open, aren't needed. */
+    if (count == 1 && strncmp(name, "armv", 4) == 0) {
+        machine.types[machine.count++].raw_type = PERF_TYPE_RAW;
+        text_copy(machine.types[0].pmu, PMU_NAME_SIZE, name);
+    } else {
+        status = describe_pmus(&pmus);
     }
     name_list_free(&pmus);
     return status;
@@ -65,7 +88,7 @@ static int find_pmus(void)
     int status = machine.has_pmu ? PAPI_OK : sysfile_shortage();
 
     if (!machine.has_pmu && status == PAPI_OK)
-        status = find_pmus_with_cpu_lists();
+        status = find_named_pmus();
     if (status != PAPI_OK || machine.count > 0) {
         machine.has_pmu = true;
         return status;
@@ -109,20 +132,16 @@ static int identify(struct core_type *core)
                  x86.model, x86.stepping, is_hybrid ? "/" : "", is_hybrid ? core->pmu : "");
         return PAPI_OK;
     }
-    if (!sysfile_number(&midr, "/sys/devices/system/cpu/cpu%lu/regs/identification/midr_el1",
+    if (!(machine.count == 1 && kernel_arm_midr(&midr)) &&
+        !sysfile_number(&midr, "/sys/devices/system/cpu/cpu%lu/regs/identification/midr_el1",
                         strtoul(core->cpus, NULL, 10)))
         return identify_by_cpuinfo(core);
     snprintf(core->identity, sizeof core->identity, "arm-%02llX-%03llX-r%lldp%lld",
              midr >> 24 & 0xff, midr >> 4 & 0xfff, midr >> 20 & 0xf, midr & 0xf);
     core->is_arm = true;
-
-    char place[PMU_NAME_SIZE];
-    uint64_t config[CONFIG_WORDS] = {0};
-
-    if (!sysfile_text(place, sizeof place, PMU_FOLDER "/%s/format/rdpmc", core->pmu))
-        return sysfile_shortage();
-    if (bit_field_store(config, "rdpmc", place, 1) == PAPI_OK)
-        core->user_read_bits = config[1];
+    /* The PMUv3 driver's `rdpmc` bit, which kernels before 5.17 ignore. */
+    if (strncmp(core->pmu, "armv8", 5) == 0 || strncmp(core->pmu, "armv9", 5) == 0)
+        core->user_read_bits = 1 << 1;
     return PAPI_OK;
 }
 
@@ -177,14 +196,13 @@ static int load_users_table(struct core_type *core)
 
 static int load_table(struct core_type *core)
 {
-    const struct table_source *source = NULL;
     const int status = load_users_table(core);
 
     if (status != PAPI_OK || core->table)
         return status;
-    for (size_t i = 0; i < builtin_table_count && !source; i++)
-        if (table_matches(&builtin_tables[i], core->identity))
-            source = &builtin_tables[i];
+
+    const struct table_source *source = table_match_builtin(core->identity);
+
     if (!source) {
         source = table_find_builtin(core->is_arm ? "armv8" : "generic");
         snprintf(machine.unknown_cpu, sizeof machine.unknown_cpu,

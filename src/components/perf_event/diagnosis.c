@@ -48,14 +48,23 @@ bool kernel_mode_is_permitted(void)
     return !is_denial(try_task_clock(true));
 }
 
+static int try_generic_event(uint64_t config)
+{
+    return try_open(
+        (struct perf_event_attr){
+            .type = PERF_TYPE_HARDWARE, .config = config, .exclude_kernel = 1, .exclude_hv = 1},
+        0, -1);
+}
+
+bool generic_event_opens(uint64_t config)
+{
+    return try_generic_event(config) == 0;
+}
+
 int diagnose_hidden_pmu(bool *has_pmu)
 {
     struct name_list pmus;
-    const struct perf_event_attr cycles = {.type = PERF_TYPE_HARDWARE,
-                                           .config = PERF_COUNT_HW_CPU_CYCLES,
-                                           .exclude_kernel = 1,
-                                           .exclude_hv = 1};
-    const int error = try_open(cycles, 0, -1);
+    const int error = try_generic_event(PERF_COUNT_HW_CPU_CYCLES);
 
     *has_pmu = error == 0;
     if (is_denial(error)) {

@@ -83,11 +83,10 @@ static const char *why_reads_are_slow(struct component_facts *facts)
         return "there are no hardware counters to read";
     if (machine->count > 1)
         return "a hybrid CPU is read by system calls, since the thread may change its core type";
-    if (core->is_arm && core->user_read_bits == 0)
+    if (core->is_arm && !sysfile_number(&setting, "/proc/sys/kernel/perf_user_access"))
         return "arm64 kernels allow them from Linux 5.17 on; upgrade, then turn them on with: "
                "sysctl kernel.perf_user_access=1";
-    if (core->is_arm &&
-        !(sysfile_number(&setting, "/proc/sys/kernel/perf_user_access") && setting != 0))
+    if (core->is_arm && setting == 0)
         return "turn them on with: sysctl kernel.perf_user_access=1";
     if (!core->is_arm && !sysfile_number(&setting, PMU_FOLDER "/%s/rdpmc", core->pmu)) {
         struct x86_signature unused;

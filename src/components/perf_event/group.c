@@ -358,10 +358,18 @@ int perf_group_open(const struct counter_request *request, struct counters **ope
             placement_check(request);
         return status;
     }
-    if (opening.reads_in_user_space && group->reader != 0)
-        map_pages(group);
+    group->wants_pages = opening.reads_in_user_space && group->reader != 0;
     *opened = &group->head;
     return PAPI_OK;
+}
+
+void perf_group_prepare(struct counters *counters)
+{
+    struct perf_group *group = (struct perf_group *)counters;
+
+    if (group->wants_pages)
+        map_pages(group);
+    group->wants_pages = false;
 }
 
 void perf_group_close(struct counters *counters)

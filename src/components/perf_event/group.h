@@ -32,6 +32,7 @@ struct perf_group {
     struct kernel_group *kernel_groups;
     uintptr_t reader; /* The key of the one thread that may use `pages`. */
     bool starts_at_exec;
+    bool wants_pages;
     uint64_t spare_bits; /* Above the width of its counters. */
     /* A page for each event of the request, then NULL; or only NULL, if they can't be used. */
     const struct perf_event_mmap_page *pages[];
@@ -39,6 +40,7 @@ struct perf_group {
 
 int perf_group_open(const struct counter_request *request, struct counters **opened);
 void perf_group_close(struct counters *counters);
+void perf_group_prepare(struct counters *counters);
 int perf_group_start(struct counters *counters);
 int perf_group_stop(struct counters *counters);
 

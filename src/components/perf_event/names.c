@@ -1,4 +1,5 @@
 /* From a native event's name to its spec, through the encoders. */
+#include "components/perf_event/diagnosis.h"
 #include "components/perf_event/group.h"
 #include "components/perf_event/modifiers.h"
 #include "os/error.h"
@@ -38,6 +39,15 @@ static bool file_has_event(const struct core_type *core, const char *file, uint6
            strncmp(terms, "event=", 6) == 0 && strtoull(terms + 6, NULL, 0) == code;
 }
 
+/* Cheaper than sysfs: the kernel opens a generic event only if the PMU has its code. */
+static bool has_generic_twin(uint64_t code)
+{
+    enum { INST_RETIRED = 0x08, CPU_CYCLES = 0x11 /* The architecture demands it. */ };
+
+    return code == CPU_CYCLES || (code == INST_RETIRED && core_types()->count == 1 &&
+                                  generic_event_opens(PERF_COUNT_HW_INSTRUCTIONS));
+}
+
 /* An Arm PMU accepts any code and counts nothing for one that it lacks. Of the architecture's
  * common events, though, sysfs lists just those that it has. */
 static int check_arm_event(const struct core_type *core, const char *name, uint64_t code,
@@ -48,7 +58,7 @@ static int check_arm_event(const struct core_type *core, const char *name, uint6
     struct name_list files;
     bool found = false;
 
-    if ((code & ~extended_common_events) >= 0x40)
+    if ((code & ~extended_common_events) >= 0x40 || has_generic_twin(code))
         return PAPI_OK;
     for (size_t i = 0; i + 1 < sizeof file && name[i] && name[i] != ':'; i++)
         file[i] = (char)tolower((unsigned char)name[i]);

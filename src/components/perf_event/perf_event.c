@@ -55,6 +55,7 @@ const struct component perf_event_component = {
     .resolve = perf_resolve,
     .open = perf_group_open,
     .close = perf_group_close,
+    .prepare = perf_group_prepare,
     .start = perf_group_start,
     .stop = perf_group_stop,
     .read = perf_group_read,
