@@ -2,6 +2,7 @@
 
 #include "core/library.h"
 #include "os/error.h"
+#include "os/text.h"
 
 #include <papi.h>
 #include <pthread.h>
@@ -96,7 +97,7 @@ static int try_to_start(int index)
 
     state->is_started = status == PAPI_OK;
     state->failure = is_shortage(status) ? PAPI_OK : status;
-    snprintf(state->reason, sizeof state->reason, "%s", status == PAPI_OK ? "" : error_text());
+    text_copy(state->reason, sizeof state->reason, status == PAPI_OK ? "" : error_text());
     return status;
 }
 
@@ -124,7 +125,7 @@ int component_status(int index, const char **reason)
     if (status == PAPI_OK && component->probe) {
         status = component->probe();
         if (status != PAPI_OK)
-            snprintf(state->reason, sizeof state->reason, "%s", error_text());
+            text_copy(state->reason, sizeof state->reason, error_text());
     }
     *reason = status == PAPI_OK ? "" : state->reason;
     return library_unlock_with(status);

@@ -3,6 +3,7 @@
 
 #include "core/components.h"
 #include "os/error.h"
+#include "os/text.h"
 #include "presets/preset_list.h"
 #include "presets/table.h"
 
@@ -87,7 +88,7 @@ static const struct table_entry *find_formula(const struct preset_table *table, 
 {
     if (has_preset_prefix(name))
         return table_find(table, ENTRY_PRESET, name + 5);
-    return preset_index(name) < 0 && !table_find(table, ENTRY_NATIVE, name)
+    return !table_find(table, ENTRY_NATIVE, name) && preset_index(name) < 0
                ? table_find(table, ENTRY_PRESET, name)
                : NULL;
 }
@@ -109,8 +110,9 @@ static int on_tables_name(void *context, const char *name, struct formula *formu
         return append_table_formula(work, line);
     if (has_preset_prefix(name))
         return fail_with(PAPI_ENOEVNT, "the table doesn't define %s", name);
-    snprintf(full_name, sizeof full_name, "%s%s%s%s%s", has_component ? "" : cpu->name,
-             has_component ? "" : ":::", has_pmu ? "" : work->prefix, name, work->suffix);
+    text_join(full_name, sizeof full_name,
+              (const char *[]){has_component ? "" : cpu->name, has_component ? "" : ":::",
+                               has_pmu ? "" : work->prefix, name, work->suffix, NULL});
 
     const int status = catalog_find_quietly(full_name, &event);
 
@@ -202,10 +204,9 @@ static int compile_from_tables(struct compilation *work, const char *name, const
 /* Cuts the modifiers off a name, and returns them. */
 static const char *split_name(const char *name, char base[PAPI_HUGE_STR_LEN])
 {
-    const char *modifiers = strchrnul(name, ':');
-
-    snprintf(base, PAPI_HUGE_STR_LEN, "%.*s", (int)(modifiers - name), name);
-    return modifiers;
+    text_copy(base, PAPI_HUGE_STR_LEN, name);
+    *strchrnul(base, ':') = '\0';
+    return strchrnul(name, ':');
 }
 
 /* Intel has natives such as TOPDOWN_RETIRING:ALL_P, beside the table's TOPDOWN_RETIRING. */
@@ -213,7 +214,7 @@ static bool starts_with_native(const struct preset_table *table, const char *nam
 {
     char start[PAPI_HUGE_STR_LEN];
 
-    snprintf(start, sizeof start, "%s", name);
+    text_copy(start, sizeof start, name);
     for (char *colon; (colon = strrchr(start, ':')); *colon = '\0')
         if (table_find(table, ENTRY_NATIVE, start))
             return true;

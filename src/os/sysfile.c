@@ -19,6 +19,8 @@ __attribute__((format(printf, 1, 0))) static int open_formatted(const char *form
 {
     char path[PATH_MAX];
 
+    if (!strchr(format, '%'))
+        return kernel_open_path(format);
     vsnprintf(path, sizeof path, format, arguments);
     return kernel_open_path(path);
 }

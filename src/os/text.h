@@ -3,6 +3,7 @@
 #define PAPILLON_OS_TEXT_H
 
 #include <ctype.h>
+#include <stdbool.h>
 #include <string.h>
 
 static inline const char *text_after_bom(const char *text)
@@ -35,6 +36,12 @@ static inline char *text_unquote(char *text)
     return text_trim(text + 1);
 }
 
+/* In any case. For searches, where the first letter spares most calls. */
+static inline bool text_is_named(const char *text, const char *name)
+{
+    return (*text | ' ') == (*name | ' ') && strcasecmp(text, name) == 0;
+}
+
 /* strlcpy, which glibc has only from 2.38 on, but returning the end of the copy. */
 static inline char *text_copy(char *copy, size_t size, const char *text)
 {
@@ -43,6 +50,13 @@ static inline char *text_copy(char *copy, size_t size, const char *text)
     memcpy(copy, text, length);
     copy[length] = '\0';
     return copy + length;
+}
+
+/* The parts end with NULL. A process's first snprintf costs a tenth of the library's start. */
+static inline void text_join(char *joined, size_t size, const char *const *parts)
+{
+    for (char *end = joined; *parts; parts++)
+        end = text_copy(end, size - (size_t)(end - joined), *parts);
 }
 
 #endif

@@ -1,5 +1,7 @@
 #include "presets/preset_list.h"
 
+#include "os/text.h"
+
 #include <papi.h>
 #include <strings.h>
 
@@ -162,7 +164,7 @@ int preset_index(const char *name)
     if (strncasecmp(name, PREFIX, prefix_length) == 0)
         name += prefix_length;
     for (int i = 0; i < PRESET_COUNT; i++) {
-        if (strcasecmp(name, preset_list[i].name + prefix_length) == 0)
+        if (text_is_named(preset_list[i].name + prefix_length, name))
             return i;
     }
     return -1;

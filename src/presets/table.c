@@ -2,6 +2,7 @@
 #include "presets/table.h"
 
 #include "os/error.h"
+#include "os/text.h"
 #include "os/text_file.h"
 #include "papi.h"
 
@@ -32,7 +33,29 @@ struct place {
     enum { NOTE_HAS_NO_OWNER, NOTE_IS_FOR_LAST_ENTRY, NOTE_IS_FOR_BAD_LINE } note;
 };
 
-static const char blanks[] = " \t\r";
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r';
+}
+
+/* Loops, because strspn and strcspn take longer to set up than a table's words take to pass. */
+static size_t count_blanks(const char *text)
+{
+    size_t count = 0;
+
+    while (is_blank(text[count]))
+        count++;
+    return count;
+}
+
+static size_t word_length(const char *text, char other_end)
+{
+    size_t length = 0;
+
+    while (text[length] != '\0' && text[length] != other_end && !is_blank(text[length]))
+        length++;
+    return length;
+}
 
 void table_warn(void *context, const char *file, unsigned line, const char *cause)
 {
@@ -43,7 +66,7 @@ void table_warn(void *context, const char *file, unsigned line, const char *caus
 const struct table_source *table_find_builtin(const char *name)
 {
     for (size_t i = 0; i < builtin_table_count; i++)
-        if (strcasecmp(builtin_tables[i].name, name) == 0)
+        if (text_is_named(builtin_tables[i].name, name))
             return &builtin_tables[i];
     return NULL;
 }
@@ -65,7 +88,7 @@ static const char *after_keyword(const char *line, const char *keyword)
 
     if (strncasecmp(line, keyword, length) != 0 || !isblank((unsigned char)line[length]))
         return NULL;
-    return line + length + strspn(line + length, blanks);
+    return line + length + count_blanks(line + length);
 }
 
 static bool fits(const char *pattern, const char *identity)
@@ -143,11 +166,11 @@ static int add_entry(struct loader *loader, struct place *place, enum entry_kind
 /* Ends the first word of `text` in place and returns the rest. */
 static char *split_word(char *text)
 {
-    char *rest = text + strcspn(text, blanks);
+    char *rest = text + word_length(text, '\0');
 
     if (*rest != '\0')
         *rest++ = '\0';
-    return rest + strspn(rest, blanks);
+    return rest + count_blanks(rest);
 }
 
 static int load_text(struct loader *loader, const struct table_source *source, unsigned depth);
@@ -206,12 +229,12 @@ static int load_line(struct loader *loader, struct place *place, char *line)
         return load_note(loader, place, note);
     place->note = NOTE_HAS_NO_OWNER;
 
-    char *name_end = line + strcspn(line, " \t=");
-    const char *equals = name_end + strspn(name_end, blanks);
+    char *name_end = line + word_length(line, '=');
+    const char *equals = name_end + count_blanks(name_end);
 
     if (*equals == '=') {
         const char *name = strncasecmp(line, "PAPI_", 5) == 0 ? line + 5 : line;
-        const char *formula = equals + 1 + strspn(equals + 1, blanks);
+        const char *formula = equals + 1 + count_blanks(equals + 1);
 
         *name_end = '\0';
         if (*name == '\0' || *formula == '\0')
@@ -259,7 +282,7 @@ static int load_text(struct loader *loader, const struct table_source *source, u
     struct place place = {.file = text->bytes, .depth = depth};
 
     for (char *next = text->bytes + name_size + byte_order_mark_length(source->text); *next;) {
-        char *line = next + strspn(next, blanks);
+        char *line = next + count_blanks(next);
         char *end = strchrnul(line, '\n');
         const size_t line_length = trimmed_length(line, (size_t)(end - line));
 

@@ -2,6 +2,7 @@
 #include "os/bit_field.h"
 #include "os/error.h"
 #include "os/sysfile.h"
+#include "os/text.h"
 #include "papi.h"
 #include "presets/formula.h"
 #include "presets/table.h"
@@ -16,7 +17,7 @@ static const struct table_entry *find_last(const struct preset_table *table, enu
     for (size_t i = table->count; i-- > 0;) {
         const struct table_entry *entry = &table->entries[i];
 
-        if (entry->kind == kind && strcasecmp(entry->name, name) == 0)
+        if (entry->kind == kind && text_is_named(entry->name, name))
             return entry;
     }
     return NULL;

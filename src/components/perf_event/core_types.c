@@ -120,6 +120,19 @@ static int identify_by_cpuinfo(struct core_type *core)
     return PAPI_OK;
 }
 
+/* As "arm-41-D07-r1p0". Without snprintf: see text_join(). */
+static void spell_midr(struct core_type *core, long long midr)
+{
+    static const char digits[] = "0123456789ABCDEF";
+    static const struct {
+        unsigned char place, shift;
+    } nibbles[] = {{4, 28}, {5, 24}, {7, 12}, {8, 8}, {9, 4}, {12, 20}, {14, 0}};
+
+    text_copy(core->identity, sizeof core->identity, "arm-00-000-r0p0");
+    for (size_t i = 0; i < sizeof nibbles / sizeof *nibbles; i++)
+        core->identity[nibbles[i].place] = digits[midr >> nibbles[i].shift & 0xf];
+}
+
 static int identify(struct core_type *core)
 {
     struct x86_signature x86;
@@ -136,8 +149,7 @@ static int identify(struct core_type *core)
         !sysfile_number(&midr, "/sys/devices/system/cpu/cpu%lu/regs/identification/midr_el1",
                         strtoul(core->cpus, NULL, 10)))
         return identify_by_cpuinfo(core);
-    snprintf(core->identity, sizeof core->identity, "arm-%02llX-%03llX-r%lldp%lld",
-             midr >> 24 & 0xff, midr >> 4 & 0xfff, midr >> 20 & 0xf, midr & 0xf);
+    spell_midr(core, midr);
     core->is_arm = true;
     /* The PMUv3 driver's `rdpmc` bit, which kernels before 5.17 ignore. */
     if (strncmp(core->pmu, "armv8", 5) == 0 || strncmp(core->pmu, "armv9", 5) == 0)

@@ -3,10 +3,10 @@
 #include "components/perf_event/modifiers.h"
 #include "os/error.h"
 #include "os/kernel.h"
+#include "os/text.h"
 #include "papi.h"
 #include "presets/table.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const char *find_modifier(void *table, const char *name)
@@ -49,7 +49,7 @@ static int resolve_as_spelt(const struct core_type *core, const char *name,
 {
     char start[PAPI_HUGE_STR_LEN];
 
-    snprintf(start, sizeof start, "%s", name);
+    text_copy(start, sizeof start, name);
     for (;;) {
         const struct table_entry *entry = table_find(core->table, ENTRY_NATIVE, start);
 
@@ -72,7 +72,7 @@ static int resolve(const struct core_type *core, const char *name, struct encodi
 
     if (status != PAPI_ENOEVNT || !strchr(name, '.'))
         return status;
-    snprintf(respelt, sizeof respelt, "%s", name);
+    text_copy(respelt, sizeof respelt, name);
     for (char *dot = respelt; (dot = strchr(dot, '.'));)
         *dot = ':';
     return resolve_as_spelt(core, respelt, encoding);
