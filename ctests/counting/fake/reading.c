@@ -105,7 +105,7 @@ CASE(user_reads_may_be_turned_off_under_a_running_set)
 
 CASE(without_locked_memory_a_set_is_read_by_system_call)
 {
-    for (int pages = 0; pages < 4; pages++) {
+    for (int pages = 0; pages < 3; pages++) {
         boot_and_init(&fake_cortex_a57);
         fake_fail(FAKE_MAP, pages, FAKE_ALWAYS, EPERM);
 

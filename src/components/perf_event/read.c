@@ -147,20 +147,16 @@ int perf_group_read_timed(struct counters *counters, struct reading *reading)
     const struct perf_group *group = (const struct perf_group *)counters;
     mapped_page *first = group->pages[0];
 
-    if (!first || group->reader != thread_key())
+    /* Without the kernel's clock the page's times are stale, and would later scale wrongly. */
+    if (!first || group->reader != thread_key() || !first->cap_user_time)
         return read_by_system_call(group, reading);
 
     /* The times come first, so that a region that starts here doesn't count their conversion. */
     const uint32_t version = first->lock;
-    uint64_t enabled = first->time_enabled;
-    const uint64_t missed = enabled - first->time_running;
+    const uint64_t enabled = first->time_enabled;
 
-    if (first->cap_user_time)
-        enabled += time_since_update(first);
-    else if (missed != 0)
-        return read_by_system_call(group, reading);
-    reading->missed_ns = missed;
-    reading->enabled_ns = enabled;
+    reading->missed_ns = enabled - first->time_running;
+    reading->enabled_ns = enabled + time_since_update(first);
     if (!read_counters(group, reading) || first->lock != version)
         return read_by_system_call(group, reading);
     return PAPI_OK;
