@@ -2,7 +2,12 @@ cmake_minimum_required(VERSION 3.21)
 project(Papillon VERSION 0.1.0 LANGUAGES C
   DESCRIPTION "An independent implementation of the PAPI 7 measurement API")
 
-list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+# First, since a project that includes this one may have modules of the same names.
+list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+# Makefiles written for PAPI look in PREFIX/lib, also on systems that prefer lib64.
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_INSTALL_LIBDIR)
+  set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "The libraries' folder within the prefix")
+endif()
 include(GNUInstallDirs)
 include(Settings)
 include(Dependencies)
@@ -18,7 +23,13 @@ endif()
 
 add_subdirectory(src)
 include(Install)
-add_subdirectory(examples)
+include(Manual)
+if(PROJECT_IS_TOP_LEVEL)
+  include(Package)
+endif()
+if(PROJECT_IS_TOP_LEVEL OR PAPILLON_TESTS)
+  add_subdirectory(examples)
+endif()
 
 if(PAPILLON_TESTS)
   enable_testing()

@@ -20,3 +20,15 @@ foreach(dialect IN LISTS dialects)
     ARGS -x ${language} -std=${dialect} -Wall -Wextra -Wundef -pedantic -Werror -fsyntax-only
       "-I${PROJECT_SOURCE_DIR}/include" "${CMAKE_CURRENT_SOURCE_DIR}/dialect.c")
 endforeach()
+
+papillon_test(exports UNSANITIZED COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/exports"
+  ARGS "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/lib" ENVIRONMENT "CC=${CMAKE_C_COMPILER}")
+
+foreach(minor 0 1)
+  papillon_test(older_7.${minor} SOURCES older.c LINK none LIBRARIES papi_7_${minor})
+  target_compile_definitions(test_older_7.${minor} PRIVATE OLDER_MINOR=${minor})
+endforeach()
+if(TARGET papisim)
+  papillon_test(older_simulated UNSANITIZED COMMAND papi_sim
+    ARGS $<TARGET_FILE:test_older_7.0> simulated)
+endif()

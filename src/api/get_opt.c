@@ -1,5 +1,6 @@
 /* PAPI_get_opt and its relatives. */
 #include "api/arguments.h"
+#include "core/api_version.h"
 #include "core/component_info.h"
 #include "core/event_set.h"
 #include "core/handles.h"
@@ -109,7 +110,7 @@ static int count_cpus(void)
 int PAPI_get_cmp_opt(int option, PAPI_option_t *value, int component)
 {
     if (option == PAPI_LIB_VERSION)
-        return PAPI_VERSION;
+        return api_version();
     if (option != PAPI_DEBUG && library_require_init() != PAPI_OK)
         return reported(PAPI_ENOINIT);
     if (component_check_index(component) != PAPI_OK)

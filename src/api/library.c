@@ -1,5 +1,6 @@
 #include "core/library.h"
 
+#include "core/api_version.h"
 #include "core/defaults.h"
 #include "os/error.h"
 
@@ -7,13 +8,15 @@
 
 int PAPI_library_init(int version)
 {
-    if (version != (int)PAPI_VER_CURRENT)
+    const int own = api_version();
+
+    if (version != own)
         return fail_with(PAPI_EINVAL,
                          "the program asks for PAPI %d.%d (%#x), but this library is %d.%d; pass "
                          "PAPI_VER_CURRENT, and link the library that goes with your papi.h",
                          PAPI_VERSION_MAJOR(version), PAPI_VERSION_MINOR(version),
-                         (unsigned)version, PAPI_VERSION_MAJOR(PAPI_VERSION),
-                         PAPI_VERSION_MINOR(PAPI_VERSION));
+                         (unsigned)version, PAPI_VERSION_MAJOR(own),
+                         PAPI_VERSION_MINOR(own));
 
     const int status = library_init();
 

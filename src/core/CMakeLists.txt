@@ -1,4 +1,5 @@
 target_sources(papillon_objects PRIVATE
+  api_version.c
   catalog.c
   component_info.c
   components.c

@@ -1,5 +1,6 @@
 #include "regions/rank_file.h"
 
+#include "core/api_version.h"
 #include "core/machine.h"
 #include "os/clock.h"
 #include "os/error.h"
@@ -49,8 +50,8 @@ static void write_head(struct writer *writer)
     if (!sysfile_number(&min_khz, "/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_min_freq"))
         min_khz = max_mhz * 1000LL;
     fprintf(writer->stream, "{\n  \"papi_version\":\"%d.%d.%d.%d\",\n",
-            PAPI_VERSION_MAJOR(PAPI_VERSION), PAPI_VERSION_MINOR(PAPI_VERSION),
-            PAPI_VERSION_REVISION(PAPI_VERSION), PAPI_VERSION_INCREMENT(PAPI_VERSION));
+            PAPI_VERSION_MAJOR(api_version()), PAPI_VERSION_MINOR(api_version()),
+            PAPI_VERSION_REVISION(api_version()), PAPI_VERSION_INCREMENT(api_version()));
     put(writer, "  \"cpu_info\":", json_any_text(model));
     fprintf(writer->stream,
             ",\n  \"max_cpu_rate_mhz\":\"%d\",\n  \"min_cpu_rate_mhz\":\"%lld\",\n"

@@ -11,18 +11,17 @@ add_library(sde_objects OBJECT
 target_link_libraries(sde_objects PRIVATE papillon_settings)
 target_compile_options(sde_objects PRIVATE -fno-semantic-interposition)
 
-add_library(sde SHARED $<TARGET_OBJECTS:sde_objects>)
-add_library(sde_static STATIC $<TARGET_OBJECTS:sde_objects>)
-foreach(library sde sde_static)
-  target_link_libraries(${library} PRIVATE $<BUILD_INTERFACE:papillon_settings> Threads::Threads)
-  target_include_directories(${library} INTERFACE
-    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-endforeach()
-
 set(export_map "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+add_library(sde SHARED $<TARGET_OBJECTS:sde_objects>)
+target_link_libraries(sde PRIVATE papillon_settings Threads::Threads)
 # nodelete: libpapi keeps pointers to the events after the library that brought libsde has gone.
 target_link_options(sde PRIVATE "LINKER:--version-script=${export_map}" LINKER:-z,nodelete)
 set_target_properties(sde PROPERTIES VERSION 1.0 SOVERSION 1 LINK_DEPENDS "${export_map}")
-set_target_properties(sde_static PROPERTIES OUTPUT_NAME sde
-  ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
-install(TARGETS sde sde_static)
+
+papillon_static_library(sde "${export_map}" sde_objects)
+target_link_libraries(sde_static INTERFACE -pthread)
+
+foreach(library sde sde_static)
+  target_include_directories(${library} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+endforeach()

@@ -1,0 +1,45 @@
+# Installs doc/, and makes a man page of each file of doc/api. Every name in a page's NAME section
+# gets a link to it, and so does the Fortran routine of that name.
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/doc/" TYPE DOC)
+
+find_program(PAPILLON_LOWDOWN lowdown)
+if(NOT PAPILLON_LOWDOWN)
+  message(STATUS "lowdown is missing (Debian: lowdown), so the functions get no man pages")
+  return()
+endif()
+
+set(folder "${PROJECT_BINARY_DIR}/share/man/man3")
+file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/doc/api/*.md")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+file(READ "${PROJECT_BINARY_DIR}/include/papi.f90" fortran_module)
+set(pages)
+set(links)
+foreach(source IN LISTS sources)
+  get_filename_component(page "${source}" NAME_WLE)
+  if(page STREQUAL "README")
+    set(page papi)
+  endif()
+  add_custom_command(OUTPUT "${folder}/${page}.3" DEPENDS "${source}"
+    COMMAND "${PAPILLON_LOWDOWN}" -s -Tman --out-no-smarty --parse-no-intraemph --parse-no-metadata
+      --nroff-nolinks -M title=${page} -M section=3 -M "source=Papillon ${PROJECT_VERSION}"
+      -M "volume=Papillon manual" -o "${folder}/${page}.3" "${source}" VERBATIM)
+  list(APPEND pages "${folder}/${page}.3")
+
+  file(READ "${source}" text)
+  string(REGEX MATCH "^# NAME\n([^-]*) - " names "${text}")
+  string(REGEX MATCHALL "[A-Za-z_0-9]+" names "${CMAKE_MATCH_1}")
+  foreach(name IN LISTS names)
+    string(REGEX REPLACE "^(PAPIX?)_" "\\1F_" routine ${name})
+    if(fortran_module MATCHES "subroutine ${routine}\\(")
+      list(APPEND names ${routine})
+    endif()
+  endforeach()
+  list(REMOVE_ITEM names ${page})
+  foreach(name IN LISTS names)
+    file(CONFIGURE OUTPUT "${folder}/${name}.3" CONTENT ".so man3/${page}.3\n")
+    list(APPEND links "${folder}/${name}.3")
+  endforeach()
+endforeach()
+file(MAKE_DIRECTORY "${folder}")
+add_custom_target(papillon_man_pages ALL DEPENDS ${pages})
+install(FILES ${pages} ${links} DESTINATION "${CMAKE_INSTALL_MANDIR}/man3")
