@@ -14,6 +14,9 @@ static bool can_coexist(const struct counter_need *first, struct counter_place f
         if (first->shared_settings[i] && second->shared_settings[i] &&
             first->shared_settings[i] != second->shared_settings[i])
             return false;
+    if ((first->takes_pair && second_place.counter == first_place.counter + 1) ||
+        (second->takes_pair && first_place.counter == second_place.counter + 1))
+        return false;
     return first_place.counter != second_place.counter &&
            (resource == 0 || resource != second->routes[second_place.route].resource);
 }
@@ -85,7 +88,7 @@ TEST(invented_needs_agree_with_brute_force)
     for (int round = 0; round < ROUNDS; round++) {
         struct counter_need needs[MOST_EVENTS] = {0};
         const size_t count = 1 + random_below(&random, 7);
-        const size_t shift = random_below(&random, ALLOCATOR_MAX_COUNTERS - 5);
+        const size_t shift = random_below(&random, ALLOCATOR_MAX_COUNTERS - 6);
 
         for (struct counter_need *need = needs; need < needs + count; need++) {
             for (size_t route = random_below(&random, 2) + 1; route-- > 0;) {
@@ -98,6 +101,7 @@ TEST(invented_needs_agree_with_brute_force)
             for (size_t i = 0; i < ALLOCATOR_MAX_SETTINGS; i++)
                 if (random_one_in(&random, 10))
                     need->shared_settings[i] = 1 + (unsigned)random_below(&random, 3);
+            need->takes_pair = random_one_in(&random, 8);
         }
         fitting += check_against_brute_force(needs, count);
     }

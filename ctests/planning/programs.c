@@ -104,6 +104,13 @@ TEST(commands_print_what_the_manual_says)
         {"papi_native_avail --cpu arm_ac72 -e CPU_CYCLES",
          0,
          {"PMEVTYPER5_EL0=0x80000011\n", "PMCCFILTR_EL0=0x80000000\n"}},
+        {"papi_event_chooser --cpu amd64_fam19h_zen3 PAPI_FP_OPS PAPI_TOT_INS rc2 rc3 rc4",
+         0,
+         {"counter 0   RETIRED_SSE_AVX_FLOPS", "^counter 1 "}},
+        {"papi_event_chooser --cpu amd64_fam19h_zen3 RETIRED_SSE_AVX_FLOPS:MAC_FLOPS r76 rc0 rc2 "
+         "rc3 rc4",
+         1,
+         {"cover them: 2.", "flops takes two"}},
         {"papi_native_avail --cpu power10 -e PM_ST_CMPL",
          0,
          {"config  0x200f0\n", "MMCR1=0xf00000\n"}},

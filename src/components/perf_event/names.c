@@ -6,6 +6,7 @@
 #include "os/kernel.h"
 #include "os/sysfile.h"
 #include "papi.h"
+#include "presets/table.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -88,6 +89,24 @@ static int check_intel_event(const struct core_type *core, const char *name, uin
     return fail_with(PAPI_EATTR, "%s has only a fixed counter, which takes no e, i or c", name);
 }
 
+/* AMD's flops event can add more than a counter takes in one cycle, so from Zen on Linux merges an
+ * even counter with the next. */
+static void pair_if_amd_flops(const struct core_type *core, uint64_t config,
+                              struct perf_native *native)
+{
+    static const char vendor[] = "AuthenticAMD-";
+    const unsigned long first_zen_family = 0x17;
+    const uint64_t code = UINT64_C(0xf000000ff);
+    const uint64_t even_counters = 0x55555555;
+
+    if ((config & code) != 3 || strncmp(core->identity, vendor, strlen(vendor)) != 0 ||
+        strtoul(core->identity + strlen(vendor), NULL, 10) < first_zen_family)
+        return;
+    table_counters(core->table, &native->counters);
+    native->counters &= even_counters;
+    native->takes_pair = true;
+}
+
 static int add_code(size_t type, const char *name, const struct encoding *encoding,
                     struct perf_native *native)
 {
@@ -111,6 +130,7 @@ static int add_code(size_t type, const char *name, const struct encoding *encodi
         return core->backend ? backend_check_generic(core->backend, code) : PAPI_OK;
     }
     code->type = core->raw_type;
+    pair_if_amd_flops(core, code->config[0], native);
     if (encoding->is_verbatim)
         return PAPI_OK;
     if (!core->is_arm)

@@ -24,6 +24,7 @@ struct perf_native {
     uint8_t precise_level;
     bool excludes_guest;
     bool excludes_host;
+    bool takes_pair; /* As in struct counter_need. */
     bool is_lacking; /* The kernel would open it, but says that this CPU doesn't implement it. */
     bool is_partial; /* Time on a core type without a code is time missed, not a count of 0. */
 };

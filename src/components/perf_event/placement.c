@@ -15,7 +15,8 @@ bool placement_need(const struct perf_native *native, int domain, enum placement
     if (native->backend_event.entry)
         *need = backend_need(&native->backend_event, perf_native_domain(native, domain), rules);
     else
-        *need = (struct counter_need){.routes = {{.counters = native->counters}}};
+        *need = (struct counter_need){.routes = {{.counters = native->counters}},
+                                      .takes_pair = native->takes_pair};
     return need->routes[0].counters != 0;
 }
 
@@ -31,10 +32,15 @@ bool placement_assume_need(const struct core_type *core, struct counter_need *ne
 const char *placement_cause(const struct counter_need *needs, const size_t *clash, size_t size)
 {
     uint64_t counters = 0;
+    bool has_pair = false;
 
-    for (size_t i = 0; i < size; i++)
+    for (size_t i = 0; i < size; i++) {
         for (size_t route = 0; route < ALLOCATOR_MAX_ROUTES; route++)
             counters |= needs[clash[i]].routes[route].counters;
+        has_pair |= needs[clash[i]].takes_pair;
+    }
+    if (has_pair)
+        return "there are too few counters, of which an event for flops takes two";
     if ((size_t)__builtin_popcountll(counters) < size)
         return "there are too few counters that can count them";
     if (size == 2 &&

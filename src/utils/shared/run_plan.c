@@ -132,8 +132,12 @@ static size_t runs_to_share(const struct selection *all, uint64_t counters)
     const size_t capacity = (size_t)__builtin_popcountll(counters);
     size_t confined = 0;
 
-    for (size_t i = 0; i < all->count; i++)
-        confined += (counters_of(&all->needs[i]) & ~counters) == 0;
+    for (size_t i = 0; i < all->count; i++) {
+        const uint64_t own = counters_of(&all->needs[i]);
+
+        confined += (own & ~counters) == 0;
+        confined += all->needs[i].takes_pair && (own << 1 & ~counters) == 0;
+    }
     return capacity ? (confined + capacity - 1) / capacity : 0;
 }
 

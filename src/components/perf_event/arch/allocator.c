@@ -4,12 +4,15 @@
 
 enum { NOBODY = -1, UNDECIDED = ALLOCATOR_MAX_ROUTES };
 
-/* Routes are chosen by backtracking; for given routes, counters are a bipartite matching. */
+/* Pairs of counters and then routes are chosen by backtracking; the rest is a bipartite matching.
+ */
 struct search {
     const struct counter_need *needs;
     size_t count;
     unsigned routes[ALLOCATOR_MAX_COUNTERS];
     int holders[ALLOCATOR_MAX_COUNTERS]; /* The event on each counter. */
+    uint64_t paired;                     /* Both counters of each pair that has been given out. */
+    uint8_t pair_ends[ALLOCATOR_MAX_COUNTERS]; /* By event: the second counter of its pair, or 0. */
 };
 
 /* Until its route is decided an event may use the counters of any, which bounds the search. */
@@ -20,7 +23,9 @@ static uint64_t usable_counters(const struct search *search, size_t event)
     for (unsigned route = 0; route < ALLOCATOR_MAX_ROUTES; route++)
         if (search->routes[event] == route || search->routes[event] == UNDECIDED)
             counters |= search->needs[event].routes[route].counters;
-    return counters;
+    if (search->pair_ends[event])
+        return counters & UINT64_C(1) << (search->pair_ends[event] - 1);
+    return counters & ~search->paired;
 }
 
 /* Gives the event a free counter, or else one whose holder can move. */
@@ -75,12 +80,36 @@ static bool choose_routes_from(struct search *search, size_t event)
     for (unsigned route = 0; route < ALLOCATOR_MAX_ROUTES; route++) {
         if (!routes[route].counters || taken_before(search, event, routes[route].resource))
             continue;
-        const bool narrows = routes[route].counters != usable_counters(search, event);
+        const uint64_t before = usable_counters(search, event);
         search->routes[event] = route;
+        const bool narrows = usable_counters(search, event) != before;
         if ((!narrows || seat_all(search)) && choose_routes_from(search, event + 1))
             return true;
         search->routes[event] = UNDECIDED;
     }
+    return false;
+}
+
+static bool choose_pairs_from(struct search *search, size_t event)
+{
+    while (event < search->count && !search->needs[event].takes_pair)
+        event++;
+    if (event == search->count)
+        return seat_all(search) && choose_routes_from(search, 0);
+
+    const uint64_t paired = search->paired;
+    const uint64_t starts = usable_counters(search, event) & ~paired >> 1;
+
+    for (uint64_t left = starts; left; left &= left - 1) {
+        const int first = __builtin_ctzll(left);
+
+        search->paired = paired | UINT64_C(3) << first;
+        search->pair_ends[event] = (uint8_t)(first + 1);
+        if (choose_pairs_from(search, event + 1))
+            return true;
+    }
+    search->paired = paired;
+    search->pair_ends[event] = 0;
     return false;
 }
 
@@ -108,7 +137,7 @@ bool allocator_place(const struct counter_need *needs, size_t count, struct coun
         return false;
     for (size_t event = 0; event < count; event++)
         search.routes[event] = UNDECIDED;
-    if (!seat_all(&search) || !choose_routes_from(&search, 0))
+    if (!choose_pairs_from(&search, 0))
         return false;
 
     /* A route that was tried and dropped leaves its half-made matching behind. */

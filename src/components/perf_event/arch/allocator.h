@@ -24,6 +24,7 @@ struct counter_need {
     struct counter_route routes[ALLOCATOR_MAX_ROUTES];
     /* Of registers that all counters share; 0 if any value will do. */
     unsigned shared_settings[ALLOCATOR_MAX_SETTINGS];
+    bool takes_pair; /* The counter after its own must stay free. */
 };
 
 struct counter_place {
