@@ -80,6 +80,11 @@ TEST(the_first_count_is_within_its_budget)
     assert_between(middle_figure(ours, "first_count_cost"), 1, 500000);
 }
 
+TEST(a_begin_and_an_end_are_within_their_budget)
+{
+    assert_between(middle_figure(ours, "hl_region_cost"), 1, 600);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -87,6 +92,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(start_and_stop_are_within_their_budget),
         cmocka_unit_test(an_empty_region_is_within_its_budget),
         cmocka_unit_test(the_first_count_is_within_its_budget),
+        cmocka_unit_test(a_begin_and_an_end_are_within_their_budget),
     };
 
     if (argc != 3) {

@@ -121,10 +121,25 @@ static void measure_set(int domain, const char *suffix)
     drop_set();
 }
 
+static void region(void)
+{
+    CHECK(PAPI_hl_region_begin("region"));
+    CHECK(PAPI_hl_region_end("region"));
+}
+
+static void measure_region(void)
+{
+    setenv("PAPI_EVENTS", "PAPI_TOT_INS,PAPI_TOT_CYC", 1);
+    setenv("PAPI_OUTPUT_DIRECTORY", "/tmp", 0);
+    region();
+    printf("hl_region_cost %lld\n", cost(region));
+}
+
 int main(void)
 {
     measure_first_count();
     measure_set(PAPI_DOM_USER | PAPI_DOM_KERNEL, "_with_kernel");
     measure_set(PAPI_DOM_USER, "");
+    measure_region();
     return EXIT_SUCCESS;
 }

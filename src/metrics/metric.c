@@ -4,7 +4,6 @@
 #include "papi.h"
 #include "presets/preset_list.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,38 +61,16 @@ static int append_event(const struct binding *binding, const char *name, struct 
         formula, (struct formula_step){.op = OP_TERM, .term = VARIABLE_COUNT + (unsigned)event});
 }
 
-/* "PACKAGE*" is PACKAGE0 + PACKAGE1 + ..., as far as they exist. */
-static int append_series(const struct binding *binding, const char *name, const char *star,
-                         struct formula *formula)
-{
-    for (unsigned number = 0;; number++) {
-        char member[2 * GROUP_MAX_NAME + 16];
-
-        snprintf(member, sizeof member, "%.*s%u%s", (int)(star - name), name, number, star + 1);
-        if (number > 0 && binding->binder->find_event(binding->binder->context, member) < 0)
-            return PAPI_OK;
-
-        int status = append_event(binding, member, formula);
-
-        if (status == PAPI_OK && number > 0)
-            status = formula_append(formula, (struct formula_step){.op = OP_ADD});
-        if (status != PAPI_OK)
-            return status;
-    }
-}
-
 static int append_name(void *context, const char *name, struct formula *formula)
 {
     const struct binding *binding = context;
     const enum metric_variable variable = metric_variable_named(name);
     const size_t line = first_definition(binding->group, name, binding->line);
-    const char *star = strchr(name, '*');
 
     if (variable != VARIABLE_COUNT)
         return formula_append(formula, (struct formula_step){.op = OP_TERM, .term = variable});
     if (line == binding->line)
-        return star ? append_series(binding, name, star, formula)
-                    : append_event(binding, name, formula);
+        return append_event(binding, name, formula);
 
     const struct definition *definition = &binding->definitions[line];
     int status =

@@ -13,8 +13,8 @@
 #include <unistd.h>
 
 enum {
-    FIRST_EXTRA_NUMBER =
-        10000000, /* For further processes of a rank; PAPI's script needs digits. */
+    /* For further processes of a rank; PAPI's script needs digits. */
+    FIRST_EXTRA_NUMBER = 10000000,
     MAX_ROUNDS = 100,
     HEAD_BYTES = 2048, /* The job's key is within this much of a file's start. */
     NAME_SIZE = PATH_MAX + 96

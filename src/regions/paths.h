@@ -41,11 +41,12 @@ struct path {
     int64_t visits;
     unsigned depth;
 
-    bool is_cut;       /* The counters were given up during the open visit, */
-    bool is_reading;   /* Not a region: the totals of its parent's nth PAPI_hl_read. */
-    int64_t resume_ns; /* and came back then. */
-    int64_t unended;   /* Visits that the program never ended. */
-    uint32_t index;    /* In order of creation, so above its parent's. */
+    bool is_cut;              /* The counters were given up during the open visit, */
+    bool is_reading;          /* Not a region: the totals of its parent's nth PAPI_hl_read. */
+    int64_t resume_ns;        /* and came back then. */
+    int64_t unended;          /* Visits that the program never ended. */
+    uint32_t index;           /* In order of creation, so above its parent's. */
+    size_t skipped_namesakes; /* Begins of this name past a limit, not yet ended. */
     struct path *older;
     struct path *same_bucket;
 
@@ -86,8 +87,8 @@ static inline enum path_phase path_phase(const struct path *path)
 }
 
 #if defined(__SANITIZE_THREAD__) && !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wtsan" /* It can't follow fences; path_copy() is hidden from it. \
-                                         */
+/* It can't follow fences; path_copy() is hidden from it. */
+#pragma GCC diagnostic ignored "-Wtsan"
 #endif
 
 /* A path goes from closed to open to folding to closed. */

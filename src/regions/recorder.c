@@ -66,7 +66,7 @@ __attribute__((always_inline)) static inline struct instant look(struct recorder
         report_failed_read();
         now.snapshot = NULL;
     }
-    now.ns = clock_monotonic_ns();
+    now.ns = clock_stopwatch_ns();
     return now;
 }
 
@@ -97,7 +97,7 @@ __attribute__((always_inline)) static inline int open_visit(struct recorder *rec
 {
     recorder->current = path;
     recorder->guess = &path->first_inside;
-    path->begin_ns = clock_monotonic_ns();
+    path->begin_ns = clock_stopwatch_ns();
     if (recorder->set && UNLIKELY(event_set_snapshot(recorder->set, path->before) != PAPI_OK)) {
         report_failed_read();
         cut(recorder, path);
@@ -106,12 +106,37 @@ __attribute__((always_inline)) static inline int open_visit(struct recorder *rec
     return PAPI_OK;
 }
 
-static int skip(struct recorder *recorder, int status)
+static struct path *find_open(const struct recorder *recorder, const char *name)
 {
+    struct path *path = recorder->current;
+
+    while (path->parent && strcmp(path->name, name) != 0)
+        path = path->parent;
+    return path->parent ? path : NULL;
+}
+
+static int skip(struct recorder *recorder, const char *name, int status)
+{
+    struct path *namesake = find_open(recorder, name);
+
+    if (namesake)
+        namesake->skipped_namesakes++;
     if (recorder->skipped_depth++ == 0)
         problem("%s; what lies past that is counted in the region around it", error_text());
     update_plainness(recorder);
     return status;
+}
+
+/* False if the end is that of `namesake`, an open region; the skipped begins then had none. */
+static bool end_skipped(struct recorder *recorder, struct path *namesake)
+{
+    const bool is_skipped = !namesake || namesake->skipped_namesakes > 0;
+
+    if (namesake && is_skipped)
+        namesake->skipped_namesakes--;
+    recorder->skipped_depth = is_skipped ? recorder->skipped_depth - 1 : 0;
+    update_plainness(recorder);
+    return is_skipped;
 }
 
 static struct visit log_entry(const struct path *path, enum visit_state state)
@@ -122,14 +147,14 @@ static struct visit log_entry(const struct path *path, enum visit_state state)
 __attribute__((noinline)) static int begin_in_general(struct recorder *recorder, const char *name)
 {
     if (recorder->skipped_depth > 0)
-        return skip(recorder,
+        return skip(recorder, name,
                     fail_with(PAPI_ENOMEM, "the region lies in one that is past a limit"));
 
     struct path *path = path_find(&recorder->tree, recorder->current, name);
     const int status = path ? PAPI_OK : path_add(&recorder->tree, recorder->current, name, &path);
 
     if (status != PAPI_OK)
-        return skip(recorder, status);
+        return skip(recorder, name, status);
     *recorder->guess = path;
     if (recorder->log) {
         path->log_number = recorder->logged_visits++;
@@ -137,7 +162,7 @@ __attribute__((noinline)) static int begin_in_general(struct recorder *recorder,
 
         const struct visit visit = log_entry(path, VISIT_OPEN);
 
-        recorder->values[COLUMN_TIME] = clock_monotonic_ns();
+        recorder->values[COLUMN_TIME] = clock_stopwatch_ns();
         path->log_slot = visit_log_append(recorder->log, &visit, recorder->values);
     }
     if (is_sampled(path))
@@ -187,6 +212,7 @@ static void close_visit(struct recorder *recorder, const struct instant *now, bo
     visit_fold(recorder->selection, path, recorder->values, recorder->quality);
     path->unended += !is_ended;
     path->is_cut = false;
+    path->skipped_namesakes = 0;
     leave(recorder, path);
     if (recorder->log) {
         const struct visit visit = log_entry(path, VISIT_ENDED);
@@ -196,28 +222,15 @@ static void close_visit(struct recorder *recorder, const struct instant *now, bo
     }
 }
 
-static struct path *find_open(const struct recorder *recorder, const char *name)
-{
-    struct path *path = recorder->current;
-
-    while (path->parent && strcmp(path->name, name) != 0)
-        path = path->parent;
-    return path->parent ? path : NULL;
-}
-
 /* An end that names an outer region ends the inner ones too: most often a return skipped theirs. */
 __attribute__((noinline)) static int end_in_general(struct recorder *recorder, const char *name,
                                                     struct instant now)
 {
-    if (recorder->skipped_depth > 0) {
-        recorder->skipped_depth--;
-        update_plainness(recorder);
-        return PAPI_OK;
-    }
-
-    const struct path *path = find_open(recorder, name);
+    struct path *path = find_open(recorder, name);
     const struct path *innermost = recorder->current;
 
+    if (recorder->skipped_depth > 0 && end_skipped(recorder, path))
+        return PAPI_OK;
     if (path) {
         while (recorder->current != path)
             close_visit(recorder, &now, false);
@@ -321,6 +334,12 @@ int recorder_read(struct recorder *recorder, const char *name)
     return PAPI_OK;
 }
 
+static void report_open(const struct path *path, const char *occasion)
+{
+    problem("region \"%.200s\" was still open at %s, and is counted up to there", path->name,
+            occasion);
+}
+
 void recorder_end_all(struct recorder *recorder, const char *occasion)
 {
     recorder->skipped_depth = 0;
@@ -331,10 +350,16 @@ void recorder_end_all(struct recorder *recorder, const char *occasion)
     const struct instant now = look(recorder);
 
     while (recorder->current->parent) {
-        problem("region \"%.200s\" was still open at %s, and is counted up to there",
-                recorder->current->name, occasion);
+        report_open(recorder->current, occasion);
         close_visit(recorder, &now, false);
     }
+}
+
+void recorder_report_open(const struct recorder *recorder, const char *occasion)
+{
+    for (const struct path *path = recorder->tree.newest; path; path = path->older)
+        if (path_phase(path) == PATH_OPEN && !path->is_reading)
+            report_open(path, occasion);
 }
 
 void recorder_suspend(struct recorder *recorder)

@@ -48,6 +48,9 @@ int recorder_end(struct recorder *recorder, const char *name);
 /* Ends what is open, and reports that `occasion` came first. */
 void recorder_end_all(struct recorder *recorder, const char *occasion);
 
+/* Only reports it, so any thread may call this. */
+void recorder_report_open(const struct recorder *recorder, const char *occasion);
+
 /* Both under the library lock. Open regions keep what they have counted so far. */
 void recorder_suspend(struct recorder *recorder);
 void recorder_resume(struct recorder *recorder, struct event_set *set);

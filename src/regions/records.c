@@ -140,7 +140,7 @@ static int write_visit(const struct record_style *style, struct visit_log *log, 
                        long long *values, struct record *record)
 {
     if (visit.state == VISIT_OPEN) {
-        values[COLUMN_TIME] = clock_monotonic_ns() - values[COLUMN_TIME];
+        values[COLUMN_TIME] = clock_stopwatch_ns() - values[COLUMN_TIME];
         for (size_t column = COLUMN_FIRST_EVENT; column < column_count(style); column++)
             values[column] = NO_VALUE;
     }

@@ -7,8 +7,8 @@
 struct record_style {
     const struct selection *selection;
     FILE *stream;
-    double
-        ticks_per_ns; /* PAPI_get_real_cyc runs at a constant rate, so "cycles" needs no reading. */
+    /* PAPI_get_real_cyc runs at a constant rate, so "cycles" needs no reading. */
+    double ticks_per_ns;
 };
 
 /* One record for each call path. */

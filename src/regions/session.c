@@ -75,6 +75,8 @@ __attribute__((destructor)) static void finish(void)
     library_lock();
     if (thread_recorder)
         recorder_end_all(thread_recorder, "exit");
+    for (const struct recorder *other = session->recorders; other; other = other->next)
+        recorder_report_open(other, "exit");
     session->is_finished = true;
     publish();
     if (session->settings.echoes_report) {
@@ -277,6 +279,8 @@ int session_join(void)
         status = add_recorder(set);
     if (status == PAPI_OK) {
         library_add_hook(&hook);
+        if (library_level() != PAPI_NOT_INITED)
+            library_add_level(PAPI_THREAD_LEVEL_INITED);
         pthread_setspecific(exit_key, thread_recorder);
     }
     library_unlock();

@@ -16,7 +16,7 @@ static void fold_open_visit(const struct recorder *recorder, struct path *copy)
     long long values[recorder->tree.column_count];
     PAPIX_quality_t quality[recorder->tree.column_count];
     const bool is_read = recorder->set && event_set_snapshot(recorder->set, snapshot) == PAPI_OK;
-    const struct instant now = {recorder->set, is_read ? snapshot : NULL, clock_monotonic_ns()};
+    const struct instant now = {recorder->set, is_read ? snapshot : NULL, clock_stopwatch_ns()};
 
     visit_measure(recorder->selection, copy, &now, values, quality);
     visit_fold(recorder->selection, copy, values, quality);

@@ -8,15 +8,16 @@
 const char *const figure_status_words[] = {"complete", "estimated", "partial", "absent"};
 
 struct node_reading {
-    uint32_t node;
+    double sum, self;
+    float ns; /* Negative if the node has no value. */
     int rank;
-    double ns, sum, self;
 };
 
 static void note_report(struct cell *cell, const struct total *total)
 {
-    const bool is_first = cell->reported++ == 0;
+    const bool is_first = !cell->has_report;
 
+    cell->has_report = true;
     if (is_first || total->min < cell->visit_min)
         cell->visit_min = total->min;
     if (is_first || total->max > cell->visit_max)
@@ -50,39 +51,22 @@ void cell_add(struct cell *cell, const struct total *total, int rank)
 void cell_add_for_node(struct cell *cell, const struct total *total, int rank, size_t node,
                        long double ns)
 {
-    const struct node_reading reading = {(uint32_t)node, rank, (double)ns, (double)total->sum,
-                                         (double)total->self};
-    struct node_reading *last =
-        cell->node_reading_count ? &cell->node_readings[cell->node_reading_count - 1] : NULL;
-
     note_report(cell, total);
-    if (!last || last->node != node)
-        *APPEND(cell->node_readings, cell->node_reading_count) = reading;
-    else if (reading.ns > last->ns)
-        *last = reading;
-}
-
-static int by_node_then_longest(const void *one, const void *other)
-{
-    const struct node_reading *first = one;
-    const struct node_reading *second = other;
-
-    return first->node != second->node ? (first->node > second->node) - (first->node < second->node)
-                                       : (first->ns < second->ns) - (first->ns > second->ns);
+    while (cell->node_count <= node)
+        APPEND(cell->node_readings, cell->node_count)->ns = -1;
+    if ((float)ns > cell->node_readings[node].ns)
+        cell->node_readings[node] =
+            (struct node_reading){(double)total->sum, (double)total->self, (float)ns, rank};
 }
 
 void cell_finish(struct cell *cell)
 {
-    struct node_reading *readings = cell->node_readings;
+    for (size_t node = 0; node < cell->node_count; node++) {
+        const struct node_reading *reading = &cell->node_readings[node];
 
-    if (!readings)
-        return;
-    qsort(readings, cell->node_reading_count, sizeof *readings, by_node_then_longest);
-    for (size_t i = 0; i < cell->node_reading_count; i++)
-        if (i == 0 || readings[i].node != readings[i - 1].node)
-            add_to_sum(cell, readings[i].sum, readings[i].self, readings[i].rank);
-    free(readings);
-    cell->node_readings = NULL;
+        if (reading->ns >= 0)
+            add_to_sum(cell, reading->sum, reading->self, reading->rank);
+    }
 }
 
 static struct figure figure_of_cell(const struct summary *summary, const struct row *row,
@@ -96,11 +80,13 @@ static struct figure figure_of_cell(const struct summary *summary, const struct 
 
     const long double unit = quantity->kind == QUANTITY_TIME ? NS_PER_SECOND : 1;
     const long double mean = cell->sum / (long double)cell->count / unit;
-    const size_t expected = quantity->scope == SCOPE_THREAD ? row->counting_threads : row->ranks;
+    const size_t expected = quantity->scope == SCOPE_THREAD    ? row->counting_threads
+                            : quantity->scope == SCOPE_PROCESS ? row->ranks
+                                                               : row->nodes;
 
-    return (struct figure){.status = cell->reported < expected ? FIGURE_PARTIAL
-                                     : cell->share < 1         ? FIGURE_ESTIMATED
-                                                               : FIGURE_COMPLETE,
+    return (struct figure){.status = cell->count < expected ? FIGURE_PARTIAL
+                                     : cell->share < 1      ? FIGURE_ESTIMATED
+                                                            : FIGURE_COMPLETE,
                            .share = cell->share,
                            .total = quantity->is_level ? mean : cell->sum / unit,
                            .self = cell->self / unit,

@@ -32,11 +32,11 @@ bool quantity_is_shown(const struct summary *summary, size_t quantity);
 struct cell {
     long double sum, self, min, max, visit_min, visit_max;
     double share;
-    size_t count;    /* Of the values in the sum. */
-    size_t reported; /* Of the values that came in, before each node's were cut down to one. */
+    bool has_report;
+    size_t count; /* Of the values in the sum. */
     int min_rank, max_rank;
-    struct node_reading *node_readings;
-    size_t node_reading_count;
+    struct node_reading *node_readings; /* By the node's number. */
+    size_t node_count;
 };
 
 void cell_add(struct cell *cell, const struct total *total, int rank);

@@ -89,9 +89,15 @@ static size_t number_of_node(struct summary *summary, const char *name)
     return (size_t)json_integer_value(json_object_get(summary->nodes, name));
 }
 
-static void enrol(const struct summary *summary, struct row *row, const struct rank_thread *thread,
+static void enrol(const struct merge *merge, struct row *row, const struct rank_thread *thread,
                   const struct rank_path *path)
 {
+    const struct summary *summary = merge->summary;
+
+    while (row->known_nodes <= merge->node)
+        *APPEND(row->is_on_node, row->known_nodes) = false;
+    row->nodes += !row->is_on_node[merge->node];
+    row->is_on_node[merge->node] = true;
     if (row->in_rank.stamp != summary->ranks) {
         memset(&row->in_rank, 0, sizeof row->in_rank);
         row->in_rank.stamp = summary->ranks;
@@ -144,6 +150,8 @@ static void add_path(const struct merge *merge, struct row *row, const struct ra
     row->unended += (long double)path->unended;
     row->threads++;
     row->counting_threads += is_counting;
+    if (!is_counting)
+        merge->summary->has_covered_threads = true;
     row->has_company |=
         path->has_company && row->in_rank.threads == 1 && !row->in_rank.whole_process;
     cell_add(&row->cells[TIME_INDEX], &path->columns[COLUMN_TIME], rank->number);
@@ -186,7 +194,7 @@ int summary_add_rank(struct summary *summary, const struct rank *rank, size_t bu
 
     for (size_t i = 0; i < rank->thread_count; i++)
         for (size_t j = 0; j < rank->threads[i].count; j++)
-            enrol(summary, *row++, &rank->threads[i], &rank->threads[i].paths[j]);
+            enrol(&merge, *row++, &rank->threads[i], &rank->threads[i].paths[j]);
     row = rows;
     for (size_t i = 0; i < rank->thread_count; i++)
         for (size_t j = 0; j < rank->threads[i].count; j++)
@@ -216,6 +224,9 @@ void summary_finish(struct summary *summary)
     if (summary->job_size > 0 && summary->ranks < (size_t)summary->job_size)
         summary_note(summary, "the job had %d ranks, of which %zu are here", summary->job_size,
                      summary->ranks);
+    if (summary->has_covered_threads)
+        summary_note(summary, "with PAPI_HL_COUNT_WORKERS, a region that several threads mark has "
+                              "the counts of all threads during the first thread's visits only");
     if (summary->uncounted_cpu_ns >= UNCOUNTED_MIN_NS &&
         summary->uncounted_cpu_ns * 100 >= summary->cpu_ns * UNCOUNTED_MIN_PERCENT)
         summary_note(summary,
@@ -233,6 +244,7 @@ void summary_free(struct summary *summary)
             free(row->cells[j].node_readings);
         json_decref(row->children);
         free(row->cells);
+        free(row->is_on_node);
         free(row->buckets);
         free(row->name);
         free(row);

@@ -1,4 +1,4 @@
-/* Any number of ranks merged into one region tree. Its size doesn't grow with theirs. */
+/* Any number of ranks merged into one region tree. It grows with their nodes, not with them. */
 #ifndef PAPILLON_UTILS_REPORT_SUMMARY_H
 #define PAPILLON_UTILS_REPORT_SUMMARY_H
 
@@ -30,7 +30,9 @@ struct row {
     struct row *parent, *first_child, *last_child, *next_sibling;
     json_t *children; /* From a name to an index of summary.rows. */
     long double visits, unended;
-    size_t threads, ranks;
+    size_t threads, ranks, nodes;
+    bool *is_on_node; /* By the node's number. */
+    size_t known_nodes;
     size_t counting_threads; /* Less those whose counts another thread's include. */
     bool has_company;        /* Threads that don't count it were busy meanwhile. */
     struct cell *cells;
@@ -64,6 +66,7 @@ struct summary {
     int job_size, line_size;
     size_t unfinished_ranks;
     bool is_simulated, is_incomplete;
+    bool has_covered_threads; /* Some row has fewer counting threads than threads. */
     long double cpu_ns, uncounted_cpu_ns;
     json_t *notes; /* From a sentence to the number of ranks that said it; 0 for our own. */
     json_t *nodes; /* From a node's name to its number. */

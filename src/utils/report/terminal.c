@@ -154,9 +154,8 @@ void output_terminal_notes(const struct summary *summary, FILE *stream)
         has_status[FIGURE_ABSENT] || summary->is_simulated || summary->notes)
         fputc('\n', stream);
     if (has_company)
-        fputs("+ Other threads ran meanwhile and are not in these counts; PAPI_HL_COUNT_WORKERS=1 "
-              "adds "
-              "them.\n",
+        fputs("+ Other threads ran meanwhile and are not in these counts; "
+              "PAPI_HL_COUNT_WORKERS=1 adds them.\n",
               stream);
     if (has_unended)
         fputs("! Has a visit that the program did not end.\n", stream);

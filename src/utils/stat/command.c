@@ -104,16 +104,24 @@ void command_release(struct command *command)
     close(command->failure);
 }
 
+/* A child is left a zombie, so that its files in /proc can be read a last time. */
 static bool has_ended(struct command *command)
 {
-    int status;
+    siginfo_t end = {0};
 
     if (!command->words)
         return !is_running(command->process);
-    if (waitpid(command->process, &status, WNOHANG) != command->process)
+    if (waitid(P_PID, (id_t)command->process, &end, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+        end.si_pid == 0)
         return false;
-    command->status = WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_SIGNAL_BASE + WTERMSIG(status);
+    command->status = end.si_status + (end.si_code == CLD_EXITED ? 0 : EXIT_SIGNAL_BASE);
     return true;
+}
+
+void command_finish(const struct command *command)
+{
+    if (command->words)
+        waitpid(command->process, NULL, 0);
 }
 
 bool command_wait(struct command *command, int64_t deadline_ns)

@@ -24,4 +24,7 @@ void command_release(struct command *command);
  * program to end go to its child, or end the wait for a process that is not. */
 bool command_wait(struct command *command, int64_t deadline_ns);
 
+/* After the last look at a command that has ended. */
+void command_finish(const struct command *command);
+
 #endif

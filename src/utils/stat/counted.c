@@ -43,6 +43,7 @@ static void start(struct meter *meter, const struct run_request *request, pid_t 
         (struct counter_target){.kind = request->words ? TARGET_TASK : TARGET_PROCESS,
                                 .task = process,
                                 .cpu = -1,
+                                .domain = PAPI_DOM_USER,
                                 .inherit = true,
                                 .from_exec = request->words != NULL};
     program_check(selection_make(&meter->selection, request->events, complain, &meter->set));
@@ -120,6 +121,7 @@ int run_counted(const struct run_request *request, struct summary *total)
         if (step_ns)
             show_interval(&meter, request, &now);
     } while (!is_over);
+    command_finish(&command);
     summarise(&meter, meter.whole, &now, "total", total);
     path_tree_free(&meter.tree);
     free(meter.snapshot);

@@ -56,6 +56,7 @@ static json_t *simulate(const struct run_request *request, int *status, int64_t 
     command_release(&command);
     command_wait(&command, INT64_MAX);
     *ns += clock_monotonic_ns();
+    command_finish(&command);
     *status = command.status;
     free(words);
 
