@@ -15,7 +15,7 @@ endfunction()
 counting_program(fake fake SOURCES shared/heap.c
   SUBJECTS hybrid model multiplex overflow reading refusals sharing shortages)
 counting_program(host papi SOURCES shared/heap.c
-  SUBJECTS counts events fork options overflow profil scope states stress threads)
+  SUBJECTS counts events fork handlers options overflow profil scope states stress threads)
 
 if(PAPILLON_GUEST)
   counting_program(pmu papi SOURCES pmu/exact.c pmu/guest.c)

@@ -3,6 +3,7 @@
 #include "core/counting.h"
 
 #include "core/defaults.h"
+#include "core/handles.h"
 #include "core/library.h"
 #include "core/overflow.h"
 #include "core/scheduling.h"
@@ -34,10 +35,15 @@ static int read_groups(const struct plan *plan, const struct group *end, uint64_
 }
 
 /* Backwards, so that the hardware's group is read last here and first at the stop. */
-static inline int take_baseline(const struct plan *plan)
+static inline int take_baseline(const struct plan *plan, bool is_watched)
 {
     for (const struct group *group = plan->cumulative_end; group != plan->groups;) {
         group--;
+        if (is_watched && group_is_read_before_start(group)) {
+            for (size_t i = group->offset; i < group->offset + WORD_VALUES + group->count; i++)
+                plan->baseline[i] = plan->origin[i];
+            continue;
+        }
 
         const int status = group->read_timed(group->counters, reading_in(plan->baseline, group));
 
@@ -164,7 +170,9 @@ static int end_visit(bool has_lock, int status)
 
 static bool is_counting(const struct event_set *set)
 {
-    return set_is_running(set) && set->plan.is_open;
+    const uintptr_t gate = gate_of(set);
+
+    return gate_is_running(gate) && gate != GATE_LAST_CALLS && set->plan.is_open;
 }
 
 /* In any state and from any thread, within a visit. */
@@ -317,7 +325,7 @@ RARE static int enable_and_start(struct event_set *set)
 
     if (is_owner)
         library_unlock();
-    status = take_baseline(&set->plan);
+    status = take_baseline(&set->plan, set->plan.is_watched);
     if (status != PAPI_OK)
         status = abandon_start(set, status);
     else if (set->plan.is_watched)
@@ -334,7 +342,7 @@ int event_set_start(struct event_set *set)
             &set->gate, &parked, key, memory_order_acquire, memory_order_relaxed)))
         return enable_and_start(set);
 
-    const int status = take_baseline(&set->plan);
+    const int status = take_baseline(&set->plan, false);
 
     return unlikely(status != PAPI_OK) ? abandon_start(set, status) : PAPI_OK;
 }
@@ -365,6 +373,35 @@ void set_take_final_snapshot(struct event_set *set)
     read_into_latest(&set->plan, false);
 }
 
+/* For a running set, within a visit. Returns with the lock taken once more. */
+static int read_and_disable(struct event_set *set, bool with_opaque)
+{
+    const int status = is_counting(set) ? read_into_latest(&set->plan, with_opaque) : PAPI_OK;
+
+    library_lock();
+    set->gate = GATE_STOPPED;
+    overflow_end(set);
+
+    const int disable_status = set_disable(set, false);
+
+    return status == PAPI_OK ? disable_status : status;
+}
+
+/* The handler finds the set running, as at any other call, but with its final values. */
+static int make_last_calls(struct event_set *set, bool with_opaque)
+{
+    const int handle = set->handle;
+
+    set->gate = GATE_LAST_CALLS;
+    library_unlock();
+    overflow_deliver_the_rest(set);
+    library_lock();
+    if (handle_find(handle) != set)
+        return fail_with(PAPI_ENOEVST, "the overflow handler has destroyed the event set");
+    set->holds_overflows = true;
+    return library_unlock_with(read_and_disable(set, with_opaque));
+}
+
 RARE static int stop_and_disable(struct event_set *set, long long *values)
 {
     const bool has_lock = begin_visit(set);
@@ -377,21 +414,12 @@ RARE static int stop_and_disable(struct event_set *set, long long *values)
 
     const bool is_in_handler = atomic_exchange(&set->holds_overflows, true);
 
-    if (set->plan.is_open)
-        status = read_into_latest(&set->plan, values != NULL);
-    if (!has_lock)
-        library_lock();
-    set->gate = GATE_STOPPED;
-    overflow_end(set);
-
-    const int disable_status = set_disable(set, false);
-
+    status = read_and_disable(set, values != NULL);
+    if (status == PAPI_OK && set->plan.is_watched && !has_lock && !is_in_handler)
+        status = make_last_calls(set, values != NULL);
     if (status == PAPI_OK)
         status = deliver(set, set->plan.latest, values, WARNED_AT_STOP);
-    library_unlock();
-    if (status == PAPI_OK && set->plan.is_watched && !has_lock && !is_in_handler)
-        overflow_deliver_the_rest(set);
-    return reported(status == PAPI_OK ? disable_status : status);
+    return reported(end_visit(has_lock, library_unlock_with(status)));
 }
 
 RARE static int fail_to_stop(struct event_set *set, int status)

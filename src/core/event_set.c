@@ -134,6 +134,13 @@ int set_rebuild(struct event_set *set, struct member *members, size_t count,
     if (status == PAPI_OK && plan.is_polled)
         status = signal_on_timer(owner->handle, owner->id,
                                  (struct signal_listener){overflow_notify, set, 0}, &timer);
+    /* A set can be taken apart although its task is gone or descriptors are out. It stays closed,
+     * and the next start tries again. */
+    if (status != PAPI_OK && count < set->plan.member_count) {
+        plan_close(&plan, &set->plan, false);
+        plan_free(&plan);
+        status = plan_build(&plan, members, count, &request, options->multiplexed);
+    }
     if (status != PAPI_OK) {
         plan_close(&plan, &set->plan, false);
         plan_free(&plan);

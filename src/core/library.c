@@ -15,17 +15,29 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 /* Raised before the mutex is taken, so that a signal handler never waits for its own thread. */
 static _Thread_local volatile sig_atomic_t lock_depth;
 static int holder_cancel_state;
+static bool watches_forks;
 
 static atomic_int level;
 static atomic_uint generation = 1;
 static struct library_hook *hooks;
 
+static void after_fork_in_child(void);
+
+/* From the first use of the lock, as some calls take it before init. Not from a constructor: an
+ * allocator's own handlers must be older, so that it is usable in ours. */
+static void watch_forks(void)
+{
+    watches_forks = pthread_atfork(library_lock, library_unlock, after_fork_in_child) == 0;
+}
+
 void library_lock(void)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     int cancel_state;
 
     if (lock_depth++ != 0)
         return;
+    pthread_once(&once, watch_forks);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     pthread_mutex_lock(&mutex);
     holder_cancel_state = cancel_state;
@@ -83,21 +95,14 @@ static void after_fork_in_child(void)
 
 static int start_up(void)
 {
-    static bool watches_forks;
-    struct thread *thread;
-
-    if (!watches_forks && pthread_atfork(library_lock, library_unlock, after_fork_in_child) != 0)
+    if (!watches_forks)
         return fail_no_memory();
-    watches_forks = true;
-
-    int status = thread_current(&thread);
-
-    if (status != PAPI_OK)
-        return status;
     defaults_load();
     components_apply_environment();
     level = PAPI_LOW_LEVEL_INITED;
-    status = user_events_load_from_environment();
+
+    const int status = user_events_load_from_environment();
+
     if (status != PAPI_OK)
         library_shutdown();
     return status;
@@ -105,8 +110,15 @@ static int start_up(void)
 
 int library_init(void)
 {
+    struct thread *thread;
+
     library_lock();
-    return library_unlock_with(level == PAPI_NOT_INITED ? start_up() : PAPI_OK);
+
+    /* The first caller is registered, in a forked child too. */
+    const int status =
+        level == PAPI_NOT_INITED || TAILQ_EMPTY(&all_threads) ? thread_current(&thread) : PAPI_OK;
+
+    return library_unlock_with(status == PAPI_OK && level == PAPI_NOT_INITED ? start_up() : status);
 }
 
 void library_shutdown(void)

@@ -1,6 +1,7 @@
 #include "core/overflow.h"
 
 #include "core/defaults.h"
+#include "core/handles.h"
 #include "core/histogram.h"
 #include "core/library.h"
 #include "core/set_state.h"
@@ -80,8 +81,10 @@ int event_set_watch(struct event_set *set, const struct event *event, const stru
 
 void overflow_begin(struct event_set *set)
 {
+    static _Atomic uint64_t runs;
     const struct plan *plan = &set->plan;
 
+    set->run = ++runs;
     for (size_t i = 0; i < plan->snapshot_size; i++)
         plan->origin[i] = plan->baseline[i];
     for (size_t i = 0; i < plan->member_count; i++)
@@ -96,12 +99,18 @@ void overflow_end(struct event_set *set)
 {
     if (set->timer)
         signal_timer_set(set->timer, 0);
+    /* What follows may free what the owner's signal handler is reading. */
+    if (set->plan.is_watched && set->plan.request.owner_key != thread_key())
+        signal_wait_for_listeners(set);
 }
 
-struct sample {
+/* One look at a set's counts, and the calls that follow from it. */
+struct delivery {
+    struct event_set *set; /* NULL once it is no longer the same run of the same set. */
     void *address;
     void *context;
     bool is_hurried; /* The program must get on, so calls that are left wait for the next signal. */
+    bool is_behind;  /* More than one call was due. */
 };
 
 /* A handler that causes more than a threshold of events would never catch up. */
@@ -116,39 +125,48 @@ static bool is_out_of_time(uint64_t calls, int64_t *deadline)
     return clock_monotonic_ns() > *deadline;
 }
 
-/* Returns how many calls were due. */
-static uint64_t catch_up(struct event_set *set, size_t index, const uint64_t *snapshot,
-                         struct sample sample)
+/* Meanwhile the set may be stopped, restarted, changed or destroyed, by this or another thread. */
+static void call_handler(struct delivery *delivery, size_t index)
 {
-    const uint64_t plan_serial = set->plan.serial;
-    const uintptr_t gate = set->gate;
-    struct member *member = &set->plan.members[index];
-    struct watch *watch = &member->watch;
+    const struct event_set *set = delivery->set;
+    const PAPI_overflow_handler_t handler = set->handler;
+    const int handle = set->handle;
+    const uint64_t run = set->run;
+    const struct signal_hold hold = signal_let_go();
+
+    handler(handle, delivery->address, (long long)(1ULL << index), delivery->context);
+    if (!signal_take_back(hold) || handle_find(handle) != set || !set_is_running(set) ||
+        set->run != run)
+        delivery->set = NULL;
+}
+
+static void catch_up(struct delivery *delivery, size_t index, const uint64_t *snapshot)
+{
+    const struct plan *plan = &delivery->set->plan;
+    struct watch *watch = &plan->members[index].watch;
     int64_t deadline = 0;
     long long count;
 
-    member_value(member, set->plan.origin, snapshot, &count);
+    member_value(&plan->members[index], plan->origin, snapshot, &count);
     if (count <= 0 || (uint64_t)count / watch->threshold <= watch->delivered)
-        return 0;
+        return;
 
     const uint64_t total = (uint64_t)count / watch->threshold;
     const uint64_t due = total - watch->delivered;
 
+    delivery->is_behind |= due > 1;
     if (watch->histogram.region_count > 0) {
-        histogram_add(&watch->histogram, sample.address, due,
+        histogram_add(&watch->histogram, delivery->address, due,
                       (double)((uint64_t)count % watch->threshold) / (double)watch->threshold);
         watch->delivered = total;
-        return due;
+        return;
     }
     for (uint64_t calls = 1; calls <= due; calls++) {
         watch->delivered++;
-        set->handler(set->handle, sample.address, (long long)(1ULL << index), sample.context);
-        /* The handler may have stopped, restarted or changed the set. */
-        if (set->gate != gate || set->plan.serial != plan_serial || watch->delivered == 0 ||
-            (sample.is_hurried && is_out_of_time(calls, &deadline)))
+        call_handler(delivery, index);
+        if (!delivery->set || (delivery->is_hurried && is_out_of_time(calls, &deadline)))
             break;
     }
-    return due;
 }
 
 /* Only its own groups: others may be opaque, or unsafe to read here. */
@@ -167,17 +185,16 @@ static bool read_member(const struct member *member, uint64_t *snapshot)
 static bool deliver_what_is_due(struct event_set *set, void *context)
 {
     const struct plan *plan = &set->plan;
-    const uint64_t plan_serial = plan->serial;
-    const struct sample sample = {signal_context_address(context), context, true};
+    struct delivery delivery = {set, signal_context_address(context), context, true, false};
     uint64_t snapshot[plan->snapshot_size];
-    bool is_behind = false;
 
-    set->latest_address = sample.address;
-    for (size_t i = 0; i < plan->member_count && set_is_running(set) && plan->serial == plan_serial;
-         i++)
+    set->latest_address = delivery.address;
+    for (size_t i = 0; delivery.set && i < plan->member_count; i++)
         if (plan->members[i].watch.threshold != 0 && read_member(&plan->members[i], snapshot))
-            is_behind |= catch_up(set, i, snapshot, sample) > 1;
-    return is_behind;
+            catch_up(&delivery, i, snapshot);
+    if (delivery.set)
+        set->holds_overflows = false;
+    return delivery.is_behind;
 }
 
 /* Handlers expect a context, even where there was no signal. */
@@ -198,26 +215,21 @@ bool overflow_notify(void *cookie, size_t counter, void *context)
     if (set->gate != thread_key() || library_is_locked_here() ||
         atomic_exchange(&set->holds_overflows, true))
         return false;
-
-    const bool is_behind =
-        context ? deliver_what_is_due(set, context) : deliver_without_signal(set);
-
-    set->holds_overflows = false;
-    return is_behind;
+    return context ? deliver_what_is_due(set, context) : deliver_without_signal(set);
 }
 
 void overflow_deliver_the_rest(struct event_set *set)
 {
-    const uint64_t plan_serial = set->plan.serial;
     ucontext_t here;
 
     getcontext(&here);
 
-    const struct sample sample = {
-        set->latest_address ? set->latest_address : signal_context_address(&here), &here, false};
+    struct delivery delivery = {.set = set,
+                                .address = set->latest_address ? set->latest_address
+                                                               : signal_context_address(&here),
+                                .context = &here};
 
-    for (size_t i = 0;
-         i < set->plan.member_count && !set_is_running(set) && set->plan.serial == plan_serial; i++)
+    for (size_t i = 0; delivery.set && i < set->plan.member_count; i++)
         if (set->plan.members[i].watch.threshold != 0)
-            catch_up(set, i, set->plan.latest, sample);
+            catch_up(&delivery, i, set->plan.latest);
 }

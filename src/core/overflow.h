@@ -15,6 +15,8 @@ overflow_callback overflow_notify;
 int overflow_refuse_attached(void);
 void overflow_begin(struct event_set *set);
 void overflow_end(struct event_set *set);
+
+/* The calls that are still due at the stop. The handler may do anything to the set. */
 void overflow_deliver_the_rest(struct event_set *set);
 
 #endif

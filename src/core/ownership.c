@@ -3,6 +3,7 @@
 #include "core/counting.h"
 #include "core/handles.h"
 #include "core/library.h"
+#include "core/overflow.h"
 #include "core/scheduling.h"
 #include "os/error.h"
 #include "os/signals.h"
@@ -80,6 +81,8 @@ int event_set_create_with_handle(int *handle)
 void set_close(struct event_set *set, bool in_forked_child)
 {
     set->gate = GATE_STOPPED;
+    if (!in_forked_child)
+        overflow_end(set);
     set_disable(set, in_forked_child);
     signal_source_close(set->timer, in_forked_child);
     set->timer = NULL;
@@ -88,9 +91,9 @@ void set_close(struct event_set *set, bool in_forked_child)
 
 static void destroy(struct event_set *set, bool in_forked_child)
 {
+    set_close(set, in_forked_child);
     if (set->handle != PAPI_NULL)
         handle_free(set->handle);
-    set_close(set, in_forked_child);
     plan_free(&set->plan);
     move_to_list(set, NULL);
     free(set);

@@ -78,6 +78,14 @@ static inline struct reading *reading_in(uint64_t *snapshot, const struct group 
     return (struct reading *)(snapshot + group->offset);
 }
 
+/* Into `origin`. A period runs from the start: against a later baseline each interrupt would come a
+ * few events too soon, and its call a whole period late. A component with baselines of its own
+ * can't be read yet. */
+static inline bool group_is_read_before_start(const struct group *group)
+{
+    return group->has_periods && !group->component->rebase;
+}
+
 /* Lays out closed groups. Of `request` it takes all but the specs and periods. */
 int plan_build(struct plan *plan, const struct member *members, size_t count,
                const struct counter_request *request, bool multiplexed);

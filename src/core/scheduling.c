@@ -231,8 +231,12 @@ static int switch_on(const struct plan *plan)
     for (struct group *group = plan->groups_end; group != plan->groups;) {
         group--;
 
-        const int status = start_group(group, group->counters);
+        int status = group_is_read_before_start(group)
+                         ? group->read_timed(group->counters, reading_in(plan->origin, group))
+                         : PAPI_OK;
 
+        if (status == PAPI_OK)
+            status = start_group(group, group->counters);
         if (status != PAPI_OK) {
             while (++group != plan->groups_end)
                 group_switch(group, group->counters, false);

@@ -11,7 +11,12 @@
 /* The gate tells in one comparison whether the calling thread may take the short way. Apart from
  * these values it is the owner's thread_key() while the set runs, and that plus GATE_PARKED while
  * the set is stopped with its counters left enabled. */
-enum { GATE_STOPPED = 0, GATE_PARKED = 1, GATE_RUNNING_UNOWNED = 2 };
+enum {
+    GATE_STOPPED = 0,
+    GATE_PARKED = 1,
+    GATE_RUNNING_UNOWNED = 2,
+    GATE_LAST_CALLS = 4 /* Stopped, but still running in the eyes of its overflow handler. */
+};
 
 struct event_set {
     atomic_uintptr_t gate;
@@ -37,6 +42,7 @@ struct event_set {
     struct signal_source *timer;
     atomic_bool holds_overflows; /* While it delivers some, starts or stops. */
     void *latest_address;
+    _Atomic uint64_t run; /* Differs for each start of any watched set. */
 };
 
 static inline bool gate_is_running(uintptr_t gate)

@@ -25,9 +25,13 @@ struct thread *thread_if_known(void)
     return current_generation == library_generation() ? current : NULL;
 }
 
-static void on_thread_exit(void *unused)
+static pthread_key_t exit_key;
+
+static void on_thread_exit(void *round)
 {
-    (void)unused;
+    /* Waits for the second round of destructors, since tools use the library in theirs. */
+    if (round == &exit_key && pthread_setspecific(exit_key, &all_threads) == 0)
+        return;
     library_lock();
 
     struct thread *thread = thread_if_known();
@@ -43,7 +47,6 @@ static void on_thread_exit(void *unused)
 
 static int make_context(void)
 {
-    static pthread_key_t exit_key;
     static bool has_exit_key;
 
     has_exit_key = has_exit_key || pthread_key_create(&exit_key, on_thread_exit) == 0;

@@ -19,6 +19,7 @@ struct signal_source {
     struct signal_source *next;
     atomic_int key; /* A descriptor, or below KEY_UNUSED for a timer. */
     atomic_int users;
+    atomic_uint closings;
     struct signal_listener listener;
     bool has_timer;
     timer_t timer;
@@ -27,6 +28,7 @@ struct signal_source {
 static struct signal_source *_Atomic buckets[BUCKETS + 1];
 static size_t sources_in_use;
 static struct sigaction program_action;
+static _Thread_local struct signal_hold held;
 
 /* Keys of timers lie in a range that a program's own timers are unlikely to use. */
 static const int first_timer_key = -0x50415000;
@@ -90,6 +92,40 @@ static void drop_waiting_signals(void *context)
             pass_to_program(&info, context);
 }
 
+struct signal_hold signal_let_go(void)
+{
+    const struct signal_hold hold = held;
+
+    held.source = NULL;
+    if (hold.source)
+        atomic_fetch_sub(&hold.source->users, 1);
+    return hold;
+}
+
+bool signal_take_back(struct signal_hold hold)
+{
+    if (!hold.source)
+        return true;
+    atomic_fetch_add(&hold.source->users, 1);
+    held = hold;
+    return atomic_load(&hold.source->closings) == hold.closings;
+}
+
+/* This thread holds one itself if some other signal's handler has interrupted a listener. */
+static void wait_for_others(struct signal_source *source)
+{
+    while (atomic_load(&source->users) > (held.source == source))
+        sched_yield();
+}
+
+void signal_wait_for_listeners(const void *cookie)
+{
+    for (size_t i = 0; i <= BUCKETS; i++)
+        for (struct signal_source *source = buckets[i]; source; source = source->next)
+            if (source->listener.cookie == cookie)
+                wait_for_others(source);
+}
+
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     const int saved_errno = errno;
@@ -98,13 +134,12 @@ static void on_signal(int number, siginfo_t *info, void *context)
 
     (void)number;
     if (source) {
-        atomic_fetch_add(&source->users, 1);
-
         const bool is_behind =
+            signal_take_back((struct signal_hold){source, atomic_load(&source->closings)}) &&
             atomic_load(&source->key) == key &&
             source->listener.notify(source->listener.cookie, source->listener.index, context);
 
-        atomic_fetch_sub(&source->users, 1);
+        signal_let_go();
         if (is_behind)
             drop_waiting_signals(context);
     } else if (info->si_code != SI_TIMER || !is_ours(info, &key)) {
@@ -153,10 +188,10 @@ static void remove_source(struct signal_source *source, bool in_forked_child)
     struct sigaction current;
 
     atomic_store(&source->key, KEY_UNUSED);
+    atomic_fetch_add(&source->closings, 1);
     if (in_forked_child)
-        atomic_store(&source->users, 0);
-    while (atomic_load(&source->users) > 0)
-        sched_yield();
+        atomic_store(&source->users, held.source == source);
+    wait_for_others(source);
     /* Without a handler to give the signal back to, ours stays: a late signal would kill. */
     if (--sources_in_use == 0 && program_has_handler() && is_installed(&current))
         sigaction(OVERFLOW_SIGNAL, &program_action, NULL);

@@ -38,7 +38,22 @@ void *signal_context_address(const void *context);
 int signal_on_key(struct signal_listener listener, struct signal_source **source);
 int signal_source_key(const struct signal_source *source);
 
-/* Once it returns the listener is not running in another thread, and never will be. */
+/* A running listener keeps its source from being closed. It lets go of it around a call of the
+ * program's code, which may close the source, wait for a lock, or never return. */
+struct signal_hold {
+    struct signal_source *source; /* NULL outside a listener. */
+    unsigned closings;
+};
+
+struct signal_hold signal_let_go(void);
+
+/* False if the source was closed meanwhile; the listener must then return at once. */
+bool signal_take_back(struct signal_hold hold);
+
+/* Waits until no other thread holds a source whose listener has this cookie. */
+void signal_wait_for_listeners(const void *cookie);
+
+/* Once it returns no other thread holds the source, and none ever will. */
 void signal_source_close(struct signal_source *source, bool in_forked_child);
 
 #endif

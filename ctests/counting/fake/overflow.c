@@ -156,3 +156,23 @@ CASE(a_failure_to_arm_the_signal_leaves_the_set_as_it_was)
     assert_equal(fake_statistics().signals, 0);
     assert_equal(fake_statistics().open_events, 1);
 }
+
+static void retire_a_few(void)
+{
+    fake_occur(A57, A57_INSTRUCTIONS, 5);
+}
+
+CASE(events_during_the_start_make_no_call_late)
+{
+    boot_and_init(&fake_cortex_a57);
+
+    const int set = SET_OF("PAPI_TOT_INS");
+
+    assert_ok(PAPI_overflow(set, PAPI_TOT_INS, 1000, 0, note_overflow));
+    fake_interrupt_user_read(retire_a_few);
+    start_afresh(set);
+    read_first(set);
+    fake_occur(A57, A57_INSTRUCTIONS, 1500);
+    assert_equal(calls[0], 1);
+    assert_equal(seen[0], 1000);
+}

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+static atomic_bool is_over;
 static int parents_set;
 static size_t descriptors_before_init;
 
@@ -20,6 +21,27 @@ static void count_own_faults(void)
     assert_ok(PAPI_start(set));
     touch_pages(500);
     assert_faults(stop_first(set), 500);
+}
+
+static void *ask_without_init(void *unused)
+{
+    while (!atomic_load(&is_over))
+        assert_non_null(PAPI_get_component_info(0));
+    return unused;
+}
+
+/* The first case, so that the process has never been initialised. */
+CASE(a_child_counts_although_another_thread_was_in_the_library_before_init)
+{
+    pthread_t busy;
+
+    assert_non_null(PAPI_get_component_info(0));
+    assert_equal(pthread_create(&busy, NULL, ask_without_init, NULL), 0);
+    for (int i = 0; i < 10; i++)
+        in_child(count_own_faults);
+    atomic_store(&is_over, true);
+    assert_equal(pthread_join(busy, NULL), 0);
+    atomic_store(&is_over, false);
 }
 
 static void use_the_parents_set(void)
@@ -79,8 +101,6 @@ CASE(no_descriptor_survives_exec)
     program_result_free(&result);
 }
 
-static atomic_bool is_over;
-
 static void *stay_in_the_library(void *unused)
 {
     while (!atomic_load(&is_over)) {
@@ -116,4 +136,21 @@ CASE(a_child_counts_although_another_thread_was_in_the_library_at_the_fork)
         in_child(count_and_lock);
     atomic_store(&is_over, true);
     assert_equal(pthread_join(busy, NULL), 0);
+}
+
+static void list_and_unregister(void)
+{
+    int count;
+
+    init_library();
+    assert_ok(PAPI_list_threads(NULL, &count));
+    assert_equal(count, 1);
+    assert_ok(PAPI_unregister_thread());
+}
+
+CASE(init_registers_a_childs_thread_as_it_does_the_parents)
+{
+    init_library();
+    in_child(list_and_unregister);
+    list_and_unregister();
 }

@@ -217,3 +217,23 @@ CASE(a_system_set_counts_other_processes_on_the_callers_cpu)
         skip();
     in_child(count_a_whole_cpu);
 }
+
+CASE(events_can_be_removed_after_the_attached_task_is_gone)
+{
+    struct worker worker;
+
+    init_library();
+    worker_start_process(&worker);
+
+    int set = SET_OF(FAULTS, MINOR_FAULTS, MAJOR_FAULTS);
+
+    assert_ok(PAPI_attach(set, (unsigned long)worker.id));
+    worker_end(&worker);
+    assert_ok(PAPI_remove_named_event(set, MINOR_FAULTS));
+    assert_code(PAPI_start(set), PAPI_ESYS);
+    assert_ok(PAPI_remove_named_event(set, MAJOR_FAULTS));
+    assert_ok(PAPI_detach(set));
+    assert_ok(PAPI_start(set));
+    touch_pages(500);
+    assert_faults(stop_first(set), 500);
+}

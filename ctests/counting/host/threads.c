@@ -301,3 +301,31 @@ CASE(a_thread_may_outlive_a_shutdown)
     assert_equal(pthread_join(thread, NULL), 0);
     assert_equal(PAPI_num_events(0), 1);
 }
+
+static pthread_key_t tools_key;
+static void *found_at_exit;
+static int unregistered_at_exit = PAPI_EBUG;
+
+static void finish_thread(void *unused)
+{
+    (void)unused;
+    assert_ok(PAPI_get_thr_specific(PAPI_USR1_TLS, &found_at_exit));
+    unregistered_at_exit = PAPI_unregister_thread();
+}
+
+static void *leave_the_rest_to_the_destructor(void *pointer)
+{
+    assert_ok(PAPI_set_thr_specific(PAPI_USR1_TLS, pointer));
+    assert_equal(pthread_setspecific(tools_key, pointer), 0);
+    return NULL;
+}
+
+CASE(a_tools_own_thread_destructor_still_finds_the_thread_registered)
+{
+    init_library();
+    assert_equal(pthread_key_create(&tools_key, finish_thread), 0);
+    in_thread(leave_the_rest_to_the_destructor, &tools_key);
+    pthread_key_delete(tools_key);
+    assert_ptr_equal(found_at_exit, &tools_key);
+    assert_ok(unregistered_at_exit);
+}
