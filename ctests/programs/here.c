@@ -152,6 +152,9 @@ TEST(multiplex_cost_writes_a_row_for_each_size)
 
     char *table = read_file("papi_read.dat");
     char *end;
+
+    assert_equal(strncmp(table, "###Multiplexed PAPI_read()\n#number", 34), 0);
+
     const long first_size =
         strtol(strstr(table, "sw std dev\n") + strlen("sw std dev\n"), &end, 10);
 
@@ -180,6 +183,9 @@ TEST(clockres_finds_that_no_timer_goes_back_or_beats_its_unit)
 
     assert_true(number(member(timer, "steps"), "min") >= 0);
     assert_true(number(timer, "resolution") >= 1);
+    timer = find_named(member(latest_json(), "timers"), "PAPI_get_real_usec");
+    if (!json_is_true(member(timer, "resolution_is_upper_bound")))
+        assert_true(number(timer, "resolution") == 1);
     run(0, "papi_clockres", "-t", "5000");
     assert_equal(count_lines("^PAPI_get_[a-z_]+ : +[0-9.]+ +<? *[0-9.]+$"), 6);
 }

@@ -69,6 +69,7 @@ TEST(one_event_that_is_lacking_or_misspelt_fails_with_the_reason)
     use_machine("skylake");
     run(1, "fake_papi_avail", "-e", "PAPI_FXU_IDL");
     assert_line("^PAPI_FXU_IDL is NOT available: .+");
+    assert_line("^Derived Type: +\\|NOT_DERIVED\\|$");
     assert_string_equal(run(1, "fake_papi_avail", "-e", "PAPI_TOT_INSS"), "");
     assert_contains(strstr(latest_stderr(), "PAPI_TOT_INSS") + 1, "PAPI_TOT_INS");
 }
@@ -135,6 +136,10 @@ TEST(an_event_that_needs_a_mask_is_marked_and_shows_its_masks)
     assert_line("^\\|     :MISS +\\|$");
     run(0, "fake_papi_native_avail", "-e", "LONGEST_LAT_CACHE");
     assert_line("^      Info: +:MISS -- .+");
+    run(0, "fake_papi_avail", "-e", "LONGEST_LAT_CACHE");
+    assert_line("^Event Code: {19}0x4[0-9a-f]{7}$");
+    assert_line("^Description: {17}\\|.+\\|$");
+    assert_line("^ Mask Info: {18}\\|:MISS\\|.+\\|$");
 }
 
 TEST(command_line_counts_the_rest_and_fails_if_one_event_does_not_fit)
@@ -180,7 +185,7 @@ TEST(cost_times_presets_and_derived_presets_or_says_why_not)
     assert_line("^Total cost for PAPI_read \\(1 derived_postfix counter\\) over 10 iterations$");
     assert_line("^Total cost for PAPI_read \\(1 derived_\\[add\\|sub\\] counter\\)");
     use_machine("no_pmu");
-    run(0, "fake_papi_cost", "-t", "10");
+    run(0, "fake_papi_cost", "-t", "10", "TESTS_QUIET");
     assert_line("^Events: perf::TASK-CLOCK, perf::PAGE-FAULTS$");
     assert_contains(latest_stderr(), "no PMU");
     use_machine("paranoid");

@@ -37,8 +37,8 @@ static void describe_terms(const struct event *event, PAPI_event_info_t *info)
         info->code[i] = (unsigned)event->terms[i]->code;
         COPY_TEXT(info->name[i], event->terms[i]->name);
     }
-    snprintf(info->derived, sizeof info->derived, "%s",
-             event->formula ? formula_shape(event->formula) : "NOT_DERIVED");
+    if (event->formula)
+        COPY_TEXT(info->derived, formula_shape(event->formula));
     if (strcmp(info->derived, "DERIVED_POSTFIX") == 0)
         formula_postfix(event->formula, info->postfix, sizeof info->postfix);
 }
@@ -86,6 +86,7 @@ static void describe(const struct catalog_entry *entry, PAPI_event_info_t *info)
         describe_native(entry, info);
         return;
     }
+    COPY_TEXT(info->derived, "NOT_DERIVED");
     COPY_TEXT(info->short_descr, event->short_description);
     COPY_TEXT(info->long_descr, event->description);
     if (IS_PRESET(event->code))

@@ -47,6 +47,9 @@ target_link_libraries(papi_stat PRIVATE papillon_report)
 configure_file(papi_hl_output_writer.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/papi_hl_output_writer.py"
   COPYONLY)
 install(PROGRAMS papi_hl_output_writer.py TYPE BIN)
+set(writer_page "${PROJECT_BINARY_DIR}/share/man/man1/papi_hl_output_writer.py.1")
+configure_file(papi_hl_output_writer.py.1.in "${writer_page}" @ONLY)
+install(FILES "${writer_page}" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 
 papillon_program(papi_sim papi_sim.c sim/geometry.c sim/launch.c sim/totals.c)
 file(RELATIVE_PATH tool_folder "${CMAKE_INSTALL_FULL_BINDIR}"

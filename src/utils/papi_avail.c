@@ -19,8 +19,9 @@ static const struct program program = {
     .description =
         "An event is available only if a trial has shown that it can be added and started. "
         "Several filters list the events that pass any of them. Under papi_sim each note "
-        "says whether the count is exact or modelled.\n\n"
-        "With -e, the exit status is 1 if the event is unknown or can't be counted.",
+        "says whether the count is exact or modelled.",
+    .exit_status = "0 on success; 1 on a failure, or if the event of -e is unknown or can't be "
+                   "counted; 2 for a wrong command line.",
     .options =
         (const struct program_option[]){
             {'a', "avail", NULL, "List only the available events."},
@@ -68,7 +69,7 @@ int main(int argc, char **argv)
     }
     table_cpu_choose(cpu, json);
     if (event)
-        return program_finish(show_single_event(TITLE, event, json));
+        return program_finish(show_single_event(TITLE, event, native_print_in_bars, json));
     if (json) {
         json_t *document = header_json();
 

@@ -12,7 +12,7 @@ static const struct program program = {
     .description =
         "Calls each timer many times in a row, and sums up the steps between the readings, in the "
         "timer's own unit. The last line of each timer has the mean step, which is the cost of a "
-        "call, and the mean of the steps that were not 0, which is the resolution. A \"<\" means "
+        "call, and the smallest step above 0, which is the resolution. A \"<\" means "
         "that no two readings were equal, so the resolution is finer than a call can show.",
     .options =
         (const struct program_option[]){
@@ -41,6 +41,7 @@ struct finding {
 static struct finding examine(const struct timer *timer, long long *steps, size_t count)
 {
     size_t moves = 0;
+    long long smallest = 0; /* Not the mean move, which one preemption would spoil. */
 
     /* The first round maps the array's pages. */
     for (int round = 0; round < 2; round++) {
@@ -50,12 +51,10 @@ static struct finding examine(const struct timer *timer, long long *steps, size_
     for (size_t i = 0; i < count; i++) {
         steps[i] = steps[i + 1] - steps[i];
         moves += steps[i] != 0;
+        if (steps[i] > 0 && (smallest == 0 || steps[i] < smallest))
+            smallest = steps[i];
     }
-
-    const struct summary summary = summarise(steps, count);
-
-    return (struct finding){summary, moves ? summary.mean * (double)count / (double)moves : 0,
-                            moves == count};
+    return (struct finding){summarise(steps, count), (double)smallest, moves == count};
 }
 
 static void print_finding(const char *name, const struct finding *finding)

@@ -15,8 +15,8 @@ static const struct program program = {
     .description =
         "Adds the events to one set, and counts them over ten passes of multiplying and adding "
         "through 4 MiB of fresh memory. An event that can't be added is reported with the reason, "
-        "and the others are still counted. A value that is simulated or estimated says so.\n\n"
-        "The exit status is 1 unless every event was counted.",
+        "and the others are still counted. A value that is simulated or estimated says so.",
+    .exit_status = "0 if every event was counted, 1 if not, and 2 for a wrong command line.",
     .options =
         (const struct program_option[]){
             {'u', "unsigned", NULL, "Show the values as unsigned integers."},

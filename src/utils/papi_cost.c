@@ -198,6 +198,9 @@ int main(int argc, char **argv)
         report.shows_distribution |= id == 'd';
         json |= id == OPTION_JSON;
     }
+    /* PAPI's test scripts pass this word, and its papi_cost ignores it. */
+    if (optind < argc && strcmp(argv[optind], "TESTS_QUIET") == 0)
+        optind++;
     program_check(PAPI_library_init(PAPI_VER_CURRENT));
 
     const bool has_names = optind < argc;

@@ -34,7 +34,7 @@ static void print_field(const char *text, bool is_prose)
 static void print_row(const PAPI_event_info_t *info)
 {
     fputs(info->symbol, stdout);
-    print_field(info->derived[0] ? info->derived : "NOT_DERIVED", false);
+    print_field(info->derived, false);
     print_field(info->postfix, false);
     print_field(info->short_descr, true);
     print_field(info->long_descr, true);

@@ -15,8 +15,9 @@ static const struct program program = {
     .description =
         "Shows the counter and the register values of each event. If the events can't be counted "
         "together, it names some that clash and shows the fewest runs that cover all. After PRESET "
-        "or NATIVE, it also lists the events of that kind that fit beside the given ones.\n\n"
-        "The exit status is 1 if an event can't be counted, or if the events need several runs.",
+        "or NATIVE, it also lists the events of that kind that fit beside the given ones.",
+    .exit_status = "0 on success; 1 if an event can't be counted, or if the events need several "
+                   "runs; 2 for a wrong command line.",
     .options = (const struct program_option[]){TABLE_CPU_OPTION, PROGRAM_JSON_OPTION, {0}},
 };
 

@@ -2,7 +2,6 @@
 """Takes the options of PAPI's script of this name, and has papi_report do the work."""
 
 import argparse
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -31,7 +30,10 @@ def main() -> int:
     options = ["--papi", arguments.type] + (["--raw"] if arguments.notation == "raw" else [])
     try:
         if arguments.version:
-            os.execv(report, [report, "--version"])
+            version = subprocess.run([report, "--version"], stdout=subprocess.PIPE, text=True,
+                                     check=False)
+            print(version.stdout.replace(report.name, Path(__file__).name), end="")
+            return version.returncode
         result = subprocess.run([report, *options, "--", arguments.source or "papi_hl_output"],
                                 stdout=subprocess.PIPE, check=False)
         if result.stdout:

@@ -118,7 +118,7 @@ static void write_table(const struct study *study, size_t call)
     if (!file)
         program_fail("can't write %s: %s", calls[call].file, errno_text(errno));
     fprintf(file,
-            "\n###Multiplexed %s()\n#number of events\tmin cycles\tmax cycles\tmean cycles\t"
+            "###Multiplexed %s()\n#number of events\tmin cycles\tmax cycles\tmean cycles\t"
             "std deviation\tsw min cycles\tsw max cycles\tsw avg cycles\tsw std dev\n",
             calls[call].name);
     for (int size = study->fewest; size <= study->most; size++) {

@@ -17,8 +17,9 @@ static const struct program program = {
     .summary = "list the native events of every component",
     .description =
         "A mask is written after its event, as in EVENT:MASK. The CPU's events also take "
-        "modifiers: :u=0 or :k=1 for user or kernel mode, and :cpu=N.\n\n"
-        "With -e, the exit status is 1 if the event is unknown or can't be counted.",
+        "modifiers: :u=0 or :k=1 for user or kernel mode, and :cpu=N.",
+    .exit_status = "0 on success; 1 on a failure, or if the event of -e is unknown or can't be "
+                   "counted; 2 for a wrong command line.",
     .options =
         (const struct program_option[]){
             {'c', "check", NULL, "Try each event and mask, and mark those that fail with <NA>."},
@@ -103,7 +104,7 @@ int main(int argc, char **argv)
     }
     table_cpu_choose(cpu, json);
     if (event)
-        return program_finish(show_single_event(TITLE, event, json));
+        return program_finish(show_single_event(TITLE, event, native_print_alone, json));
     if (json) {
         json_t *document = header_json();
 

@@ -33,9 +33,9 @@ static const struct program program = {
         "Reads the rank files that PAPI_hl_region_begin and _end leave, Papillon's or PAPI's, by "
         "default from ./papi_hl_output. Shows one region tree with times, counts and every metric "
         "that the counts allow.\n"
-        "With --diff it takes two runs, OLD and NEW, and shows what changed.\n"
-        "The exit status is 1 if a file was skipped or a check could not be made, 2 for a wrong "
-        "command line, and 3 if a value grew by more than --fail-above allows.",
+        "With --diff it takes two runs, OLD and NEW, and shows what changed.",
+    .exit_status = "0 on success, 1 if a file was skipped or a check could not be made, 2 for a "
+                   "wrong command line, and 3 if a value grew by more than --fail-above allows.",
     .options =
         (const struct program_option[]){
             {OPTION_SPREAD, "spread", NULL,

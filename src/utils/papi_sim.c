@@ -30,9 +30,9 @@ static const struct program program = {
         "The program runs many times slower, one thread at a time. Its children are simulated too. "
         "With MPI, write 'mpirun -np 2 papi_sim ./app'.\n"
         "The caches are the host's unless options give them. A SIZE is in bytes, or ends in K, M "
-        "or G.\n"
-        "The exit status is the program's; or 2 for a wrong option, 125 if the simulator can't "
-        "work, 126 if the program can't be run, and 127 if it is not found.",
+        "or G.",
+    .exit_status = "The program's; or 2 for a wrong option, 125 if the simulator can't work, 126 "
+                   "if the program can't be run, and 127 if it is not found.",
     .options =
         (const struct program_option[]){
             {OPTION_NO_MODEL, "no-model", NULL, "Give only the exact counts, which is faster."},

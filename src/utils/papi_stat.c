@@ -30,8 +30,9 @@ static const struct program program = {
     .runs_a_command = true,
     .description = "Runs an unmodified program and counts it, with its threads and children. "
                    "Prints the counts "
-                   "and their metrics to standard error, and the program's regions if it has any.\n"
-                   "The exit status is the command's; 126 or 127 if it can't be run.",
+                   "and their metrics to standard error, and the program's regions if it has any.",
+    .exit_status = "The command's; or 1 if nothing can be counted, 2 for a wrong option, and 126 "
+                   "or 127 if the command can't be run.",
     .options =
         (const struct program_option[]){
             {'e', "events", "LIST",

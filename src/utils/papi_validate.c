@@ -18,9 +18,9 @@ static const struct program program = {
         "loads, stores, flops, branches and cache misses are known. Prints the expected count, the "
         "measured one and a verdict: pass, wrong, zero (it counts nothing where it should), or "
         "unchecked (no kernel has an answer for it).\n"
-        "It stays on the CPU where it starts; on a hybrid CPU, choose one with taskset.\n"
-        "The exit status is 0 if every checked preset passes, 3 if one is wrong or zero, 1 if "
-        "nothing could be checked, and 2 for a wrong command line.",
+        "It stays on the CPU where it starts; on a hybrid CPU, choose one with taskset.",
+    .exit_status = "0 if every checked preset passes, 3 if one is wrong or zero, 1 if nothing "
+                   "could be checked, and 2 for a wrong command line.",
     .options =
         (const struct program_option[]){
             {'a', "all", NULL, "Show every kernel for each preset, not only the deciding one."},

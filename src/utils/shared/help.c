@@ -40,6 +40,12 @@ static void print_help_option(const char *spelling, const char *help)
     wrap_print(help, HELP_COLUMN);
 }
 
+static const char *exit_status(const struct program *program)
+{
+    return program->exit_status ? program->exit_status
+                                : "0 on success, 1 on a failure, and 2 for a wrong command line.";
+}
+
 void help_print(const struct program *program)
 {
     printf("Usage: %s [OPTION]...%s%s\n", program->name, program->operands ? " " : "",
@@ -50,6 +56,8 @@ void help_print(const struct program *program)
         putchar('\n');
         wrap_print(program->description, 0);
     }
+    puts("\nExit status:");
+    wrap_print(exit_status(program), 0);
 }
 
 static void print_roff_line(const char *text, size_t length)
@@ -103,4 +111,6 @@ void help_print_man_page(const struct program *program)
         print_man_description(program->description);
     puts(".SH OPTIONS");
     print_options(program, print_man_option);
+    puts(".SH EXIT STATUS");
+    print_roff_line(exit_status(program), strlen(exit_status(program)));
 }

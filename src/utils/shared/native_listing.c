@@ -170,3 +170,24 @@ void native_print_alone(const PAPI_event_info_t *info)
                mask_description(&mask));
     }
 }
+
+void native_print_in_bars(const PAPI_event_info_t *info)
+{
+    const int code = (int)info->event_code;
+    const char *label = simulation_label(code);
+    const char *heading = "\nUnit Masks:\n";
+
+    printf("%-30s%s\n%-30s%#x\n", "Event name:", info->symbol, "Event Code:", info->event_code);
+    printf("%-29s|%s|\n", "Description:", info->long_descr);
+    if (info->units[0])
+        printf("%-29s|%s|\n", "Units:", info->units);
+    if (label)
+        printf("%-29s|%s|\n", "Simulated:", label);
+    for (struct event_walk walk = walk_masks(code); walk_next(&walk); heading = "") {
+        PAPI_event_info_t mask;
+
+        program_check(PAPI_get_event_info(walk.code, &mask));
+        printf("%s%-29s|%s|%s|\n", heading, " Mask Info:", mask_name(&mask, info),
+               mask_description(&mask));
+    }
+}

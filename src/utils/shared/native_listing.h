@@ -31,7 +31,8 @@ json_t *natives_json(const struct native_listing *listing);
 
 json_t *native_json(const struct native_listing *listing, const PAPI_event_info_t *info);
 
-/* Everything about one event, with its masks. */
-void native_print_alone(const PAPI_event_info_t *info);
+/* Everything about one event, with its masks, in the layout of papi_native_avail or papi_avail. */
+typedef void native_printer(const PAPI_event_info_t *info);
+native_printer native_print_alone, native_print_in_bars;
 
 #endif

@@ -37,6 +37,7 @@ struct program {
     const char *operands; /* What follows "[OPTION]..." in the usage line, or NULL for none. */
     /* Each line is a paragraph, and is wrapped. One that starts with a blank stays as it is. */
     const char *description;
+    const char *exit_status; /* NULL if it is only 0, EXIT_FAILURE or EXIT_USAGE, as usual. */
     const struct program_option *options; /* Ends with {0}; may be NULL. */
     bool runs_a_command;                  /* Options end at the first operand. */
     bool has_one_dash_names;              /* "-name" is as good as "--name". */

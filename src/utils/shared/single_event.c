@@ -1,7 +1,6 @@
 #include "utils/shared/single_event.h"
 
 #include "utils/shared/header.h"
-#include "utils/shared/native_listing.h"
 #include "utils/shared/preset_listing.h"
 #include "utils/shared/program.h"
 #include "utils/shared/registers.h"
@@ -38,7 +37,8 @@ static int find_code(const char *name)
     program_fail("%s", refusal);
 }
 
-int show_single_event(const char *title, const char *name, bool as_json)
+int show_single_event(const char *title, const char *name, native_printer *print_native,
+                      bool as_json)
 {
     const struct native_listing listing = {.check = NATIVES_MARKED, .beside = PAPI_NULL};
     PAPI_event_info_t info;
@@ -64,7 +64,7 @@ int show_single_event(const char *title, const char *name, bool as_json)
         if (has_terms)
             preset_print_alone(&info);
         else
-            native_print_alone(&info);
+            print_native(&info);
         encodings_print(code);
         if (needs_mask)
             printf("\n%s can be counted only with a mask.\n\n", info.symbol);

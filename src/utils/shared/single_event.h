@@ -1,10 +1,11 @@
 #ifndef PAPILLON_UTILS_SHARED_SINGLE_EVENT_H
 #define PAPILLON_UTILS_SHARED_SINGLE_EVENT_H
 
-#include <stdbool.h>
+#include "utils/shared/native_listing.h"
 
 /* The whole output of -e NAME, for an event of any kind. Returns the exit status: success if the
  * event, or one of its masks, can be counted. */
-int show_single_event(const char *title, const char *name, bool as_json);
+int show_single_event(const char *title, const char *name, native_printer *print_native,
+                      bool as_json);
 
 #endif
