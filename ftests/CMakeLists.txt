@@ -2,7 +2,7 @@ set(includes "${PROJECT_BINARY_DIR}/include")
 
 papillon_test(fortran_symbols SOURCES symbols.c LIBRARIES ${CMAKE_DL_LIBS})
 target_compile_definitions(test_fortran_symbols PRIVATE MODULE_SOURCE="${includes}/papi.f90"
-  PAPIX_HEADER="${PROJECT_SOURCE_DIR}/include/papix.h")
+  PAPIX_HEADER="${PROJECT_SOURCE_DIR}/include/papix.h" TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 
 if(NOT CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
   message(STATUS "gfortran is not the Fortran compiler, so the Fortran tests are not built")
@@ -68,6 +68,20 @@ foreach(name free fixed openmp)
       ARGS $<TARGET_FILE:test_fortran_${name}> presets ENVIRONMENT ${regions}_simulated)
   endif()
 endforeach()
+
+if(TARGET papisim AND NOT PAPILLON_SANITIZE)
+  set(manual "${PROJECT_SOURCE_DIR}/doc/fortran.md")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${manual}")
+  file(READ "${manual}" text)
+  string(REGEX MATCH "```fortran\n([^`]*)```" unused "${text}")
+  file(CONFIGURE OUTPUT example.f90 CONTENT "${CMAKE_MATCH_1}" @ONLY)
+  fortran_program(fortran_example "${CMAKE_CURRENT_BINARY_DIR}/example.f90")
+  papillon_test(fortran_example COMMAND papi_sim ARGS $<TARGET_FILE:fortran_example>)
+  if(TEST fortran_example)
+    set_tests_properties(fortran_example PROPERTIES
+      PASS_REGULAR_EXPRESSION "[1-9][0-9]+ instructions")
+  endif()
+endif()
 
 foreach(kind 4 8)
   papillon_test(fortran_counts_of_kind_${kind} COMMAND "${CMAKE_Fortran_COMPILER}" UNSANITIZED

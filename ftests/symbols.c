@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <dlfcn.h>
 #include <papix.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 static const char *const routines_of_papi_7[] = {
@@ -129,6 +130,23 @@ static void check_papif(const char *name)
     assert_spellings("papif_", name);
 }
 
+static void assert_tested(const char *name)
+{
+    char *tests[] = {read_file(TEST_FOLDER "/counting.f90"),
+                     read_file(TEST_FOLDER "/information.f90"),
+                     read_file(TEST_FOLDER "/routines.f90")};
+    char call[PAPI_2MAX_STR_LEN];
+    bool is_called = false;
+
+    snprintf(call, sizeof call, "F_%s(", name);
+    for (size_t i = 0; i < COUNT_OF(tests); i++) {
+        is_called |= strstr(tests[i], call) != NULL;
+        free(tests[i]);
+    }
+    if (!is_called)
+        fail_test("no test calls %s", name);
+}
+
 static void check_papixf(const char *name)
 {
     char *module = read_file(MODULE_SOURCE);
@@ -158,12 +176,19 @@ TEST(each_call_of_papix_h_has_a_routine)
     assert_true(for_each_call(PAPIX_HEADER, "PAPIX_", check_papixf) >= 3);
 }
 
+TEST(the_tests_call_each_routine)
+{
+    assert_true(for_each_call(MODULE_SOURCE, "subroutine PAPIF_", assert_tested) > 0);
+    assert_true(for_each_call(MODULE_SOURCE, "subroutine PAPIXF_", assert_tested) > 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_routines_of_papi_7_are_there),
         cmocka_unit_test(the_module_has_them_but_for_the_misspelt_one_and_seven_of_papi_5),
         cmocka_unit_test(each_call_of_papix_h_has_a_routine),
+        cmocka_unit_test(the_tests_call_each_routine),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -14,7 +14,7 @@ target_link_libraries(program_output PUBLIC papillon_test_support papillon::jans
 get_property(programs GLOBAL PROPERTY PAPILLON_PROGRAMS)
 if(NOT CMAKE_CROSSCOMPILING)
   papillon_test(programs_conventions SOURCES conventions.c LINK none LIBRARIES program_output
-    ARGS ${programs})
+    ARGS ${programs} papi_hl_output_writer.py)
 endif()
 papillon_test(programs_on_fakes SOURCES on_fakes.c LINK none LIBRARIES program_output)
 papillon_test(programs_here SOURCES here.c LIBRARIES program_output DEPENDS ${programs}

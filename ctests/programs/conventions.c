@@ -4,6 +4,7 @@
 #include "support/files.h"
 #include "support/testing.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdio.h>
 
@@ -13,7 +14,7 @@ TEST(help_and_version_name_the_program)
 {
     for (char **name = programs; *name; name++) {
         assert_contains(run(0, *name, "--help"), *name);
-        assert_line("^Usage: ");
+        assert_line("^[Uu]sage: ");
         assert_equal(count_lines("^.{101}"), 0);
         assert_contains(run(0, *name, "--version"), *name);
         assert_line("Papillon " PAPILLON_VERSION);
@@ -28,7 +29,23 @@ TEST(an_unknown_option_is_named_and_fails)
     }
 }
 
-TEST(each_has_a_man_page)
+/* A man page writes each dash of an option as "\-". */
+static void assert_has_options_of(const char *help, const char *page)
+{
+    for (const char *at = help; (at = strstr(at, " --"));) {
+        char option[NAME_MAX];
+        char *end = option;
+
+        for (at++; (islower(*at) || isdigit(*at) || *at == '-' || *at == '_') &&
+                   end < option + sizeof option - 3;
+             at++)
+            end = *at == '-' ? stpcpy(end, "\\-") : mempcpy(end, at, 1);
+        *end = '\0';
+        assert_contains(page, option);
+    }
+}
+
+TEST(each_has_a_man_page_with_all_its_options)
 {
     for (char **name = programs; *name; name++) {
         char path[PATH_MAX];
@@ -38,16 +55,39 @@ TEST(each_has_a_man_page)
         char *page = read_file(path);
 
         assert_contains(page, *name);
-        assert_contains(page, ".SH OPTIONS");
+        assert_contains(page, ".SH EXIT STATUS");
+        assert_has_options_of(run(0, *name, "--help"), page);
         free(page);
     }
+}
+
+TEST(each_listing_comes_as_json_too)
+{
+    static const char *const cases[][6] = {
+        {"events", "papi_avail", "--json"},
+        {"events", "papi_native_avail", "--json"},
+        {"components", "papi_component_avail", "--json"},
+        {"devices", "papi_hardware_avail", "--json"},
+        {"errors", "papi_error_codes", "--json"},
+        {"caches", "papi_mem_info", "--json"},
+        {"natives", "papi_xml_event_info", "--json"},
+        {"events", "papi_decode", "--json"},
+        {"groups", "papi_stat", "--groups", "--json"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        run_arguments(0, &cases[i][1]);
+        assert_true(json_is_array(member(latest_json(), cases[i][0])));
+    }
+    assert_non_null(find_named(member(latest_json(), "groups"), "IPC"));
 }
 
 TEST(output_that_cannot_be_written_is_a_failure)
 {
     static const char *const listers[] = {
-        "papi_avail",       "papi_native_avail", "papi_component_avail", "papi_hardware_avail",
-        "papi_error_codes", "papi_mem_info",     "papi_xml_event_info",  "papi_version",
+        "papi_avail",          "papi_native_avail", "papi_component_avail",
+        "papi_hardware_avail", "papi_error_codes",  "papi_mem_info",
+        "papi_xml_event_info", "papi_version",      "papi_decode",
     };
 
     for (size_t i = 0; i < COUNT_OF(listers); i++) {
@@ -89,7 +129,8 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(help_and_version_name_the_program),
         cmocka_unit_test(an_unknown_option_is_named_and_fails),
-        cmocka_unit_test(each_has_a_man_page),
+        cmocka_unit_test(each_has_a_man_page_with_all_its_options),
+        cmocka_unit_test(each_listing_comes_as_json_too),
         cmocka_unit_test(output_that_cannot_be_written_is_a_failure),
         cmocka_unit_test(bad_arguments_are_usage_errors_that_name_the_cause),
     };

@@ -80,16 +80,23 @@ static void check_groups(const char *names)
     event_list_free(&list);
 }
 
-static _Noreturn void list_groups(void)
+static void list_groups(void)
 {
+    json_t *groups = format == FORMAT_JSON ? program_check_json(json_array()) : NULL;
+
     for (size_t i = 0; i < builtin_group_count; i++) {
         struct metric_group *group;
 
         program_check(metric_group_builtin(i, &group));
-        printf("%-10s %s\n", group->name, group->title ? group->title : "");
+        if (groups)
+            program_json_append(groups,
+                                json_pack("{ss ss?}", "name", group->name, "title", group->title));
+        else
+            printf("%-10s %s\n", group->name, group->title ? group->title : "");
         metric_group_free(group);
     }
-    exit(program_finish(EXIT_SUCCESS));
+    if (groups)
+        program_print_json(json_pack("{so}", "groups", groups));
 }
 
 static void print_json_line(json_t *document)
@@ -221,8 +228,6 @@ static void take_option(int id, struct run_request *request, char **events)
     case 'e':
         append_names(events, optarg);
         break;
-    case OPTION_GROUPS:
-        list_groups();
     case OPTION_SIM_OPTION:
         *APPEND(request->simulator_options, request->simulator_option_count) = optarg;
         break;
@@ -255,12 +260,20 @@ int main(int argc, char **argv)
     struct run_request request = {.show_interval = show_interval};
     char *asked = NULL;
     bool is_simulated = false;
+    bool lists_groups = false;
 
     output = stderr;
     setlocale(LC_CTYPE, "C.UTF-8");
     for (int id; (id = program_next_option(&program, argc, argv)) != OPTIONS_END;) {
         is_simulated |= id == OPTION_SIM || id == OPTION_SIM_OPTION;
+        lists_groups |= id == OPTION_GROUPS;
         take_option(id, &request, &asked);
+    }
+    if (lists_groups) {
+        if (format == FORMAT_CSV)
+            program_usage_error("--groups prints text, or JSON with --json");
+        list_groups();
+        exit(program_finish(EXIT_SUCCESS));
     }
     request.words = optind < argc ? argv + optind : NULL;
     if (!request.words == !request.process)
