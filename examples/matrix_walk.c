@@ -8,9 +8,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SIZE = 1024, EVENTS = 5, EXIT_NO_CPU_EVENTS = 2 };
+enum { SIZE = 1024, EVENTS = 7, EXIT_NO_CPU_EVENTS = 2 };
 
-static const char *const wanted[EVENTS] = {"PAPI_TOT_INS", "PAPI_TOT_CYC", "PAPI_L1_DCM",
+static const char *const wanted[EVENTS] = {"PAPI_TOT_INS", "PAPI_TOT_CYC", "PAPI_FP_OPS", "PAPI_L1_DCM", "PAPI_BR_MSP",
                                            "perf::TASK-CLOCK", "perf::PAGE-FAULTS"};
 
 static volatile double matrix[SIZE][SIZE];

@@ -1,0 +1,16 @@
+# The program of doc/counting.md, as it stands there.
+set(page "${PROJECT_SOURCE_DIR}/doc/counting.md")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}")
+file(READ "${page}" text)
+string(REGEX MATCH "```c\n([^`]*)```" example "${text}")
+file(GENERATE OUTPUT count.c CONTENT "${CMAKE_MATCH_1}")
+add_executable(manual_count "${CMAKE_CURRENT_BINARY_DIR}/count.c")
+target_link_libraries(manual_count PRIVATE papi papillon_settings)
+
+papillon_test_program(test_manual SOURCES counting.c LINK none)
+papillon_test(manual_in_guest COMMAND test_manual ARGS $<TARGET_FILE:manual_count>
+  DEPENDS manual_count GUEST cortex-a57 GUEST_ONLY)
+if(TARGET papi_sim)
+  papillon_test(manual_in_simulator COMMAND test_manual
+    ARGS $<TARGET_FILE:papi_sim> $<TARGET_FILE:manual_count> UNSANITIZED)
+endif()
