@@ -86,7 +86,7 @@ static void describe(const struct catalog_entry *entry, PAPI_event_info_t *info)
         describe_native(entry, info);
         return;
     }
-    COPY_TEXT(info->derived, "NOT_DERIVED");
+    strcpy(info->derived, "NOT_DERIVED");
     COPY_TEXT(info->short_descr, event->short_description);
     COPY_TEXT(info->long_descr, event->description);
     if (IS_PRESET(event->code))
