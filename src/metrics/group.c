@@ -223,7 +223,7 @@ static int load_named(struct loader *loader, const char *name, const struct sour
     const bool wants_builtin =
         loader->reach == REACH_BUILTIN || (includer && strcasecmp(includer->name, name) == 0);
 
-    if (has_ending(name))
+    if (has_ending(name) && loader->reach == REACH_FILES)
         return load_file(loader, &(struct source){name, name, includer});
     if (!wants_builtin && find_in_search_path(name, path))
         return load_file(loader, &(struct source){name, path, includer});
@@ -264,9 +264,9 @@ int metric_group_find(const char *name, struct metric_group **group)
     return load(name, NULL, REACH_FILES, group);
 }
 
-int metric_group_builtin(size_t index, struct metric_group **group)
+int metric_group_builtin(const char *name, struct metric_group **group)
 {
-    return load(builtin_groups[index].name, NULL, REACH_BUILTIN, group);
+    return load(name, NULL, REACH_BUILTIN, group);
 }
 
 int metric_group_parse(const char *name, const char *text, struct metric_group **group)

@@ -36,7 +36,7 @@ struct metric_group {
 int metric_group_find(const char *name, struct metric_group **group);
 
 /* One of builtin_groups, whatever PAPI_GROUP_PATH holds. */
-int metric_group_builtin(size_t index, struct metric_group **group);
+int metric_group_builtin(const char *name, struct metric_group **group);
 
 /* For a text that stands alone: an `include` is an error. */
 int metric_group_parse(const char *name, const char *text, struct metric_group **group);

@@ -4,6 +4,7 @@
 #include "papi.h"
 #include "presets/preset_list.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,7 +55,12 @@ static size_t first_definition(const struct metric_group *group, const char *nam
 static int append_event(const struct binding *binding, const char *name, struct formula *formula)
 {
     const int event = binding->binder->find_event(binding->binder->context, name);
+    const char *place = strstr(binding->group->lines[binding->line].formula, name);
+    const char *after = place ? place + strlen(name) : "";
 
+    if (event < 0 && after[0] == '-' && isalpha((unsigned char)after[1]))
+        return fail_with(event, "%s; in a formula, a name with a '-' needs double quotes",
+                         error_text());
     if (event < 0)
         return event;
     return formula_append(

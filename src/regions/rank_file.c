@@ -82,19 +82,17 @@ static json_t *describe_events(const struct selection *selection)
     return events;
 }
 
-/* Users' groups travel with the report; papi_report has the built-in ones. */
+/* Users' groups travel with the report; papi_report has the texts of the built-in ones. */
 static json_t *describe_groups(const struct selection *selection)
 {
     json_t *groups = json_array();
 
     for (size_t i = 0; i < selection->group_count; i++) {
-        char *text =
-            selection->groups[i]->is_builtin ? NULL : metric_group_text(selection->groups[i]);
+        const struct metric_group *group = selection->groups[i];
+        char *text = group->is_builtin ? NULL : metric_group_text(group);
 
-        if (text)
-            json_array_append_new(groups, json_pack("{so so}", "name",
-                                                    json_any_text(selection->groups[i]->name),
-                                                    "text", json_any_text(text)));
+        json_array_append_new(groups, json_pack("{so so*}", "name", json_any_text(group->name),
+                                                "text", text ? json_any_text(text) : NULL));
         free(text);
     }
     return groups;

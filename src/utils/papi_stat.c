@@ -87,7 +87,7 @@ static void list_groups(void)
     for (size_t i = 0; i < builtin_group_count; i++) {
         struct metric_group *group;
 
-        program_check(metric_group_builtin(i, &group));
+        program_check(metric_group_builtin(builtin_groups[i].name, &group));
         if (groups)
             program_json_append(groups,
                                 json_pack("{ss ss?}", "name", group->name, "title", group->title));

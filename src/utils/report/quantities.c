@@ -72,7 +72,7 @@ static void bind_metrics(struct summary *summary)
     for (size_t i = 0; i < builtin_group_count; i++) {
         struct metric_group *group;
 
-        program_check(metric_group_builtin(i, &group));
+        program_check(metric_group_builtin(builtin_groups[i].name, &group));
         program_check(metrics_bind(group, &binder));
         metric_group_free(group);
     }
@@ -104,12 +104,13 @@ static bool take_stored_group(struct summary *summary, const json_t *entry)
     const char *text = json_string_value(json_object_get(entry, "text"));
     struct metric_group *group;
 
-    if (!name || !text || summary->group_count >= SUMMARY_MAX_QUANTITIES)
+    if (!name || summary->group_count >= SUMMARY_MAX_QUANTITIES)
         return false;
     for (size_t i = 0; i < summary->group_count; i++)
         if (strcmp(summary->groups[i]->name, name) == 0)
             return false;
-    if (metric_group_parse(name, text, &group) != PAPI_OK) {
+    if ((text ? metric_group_parse(name, text, &group) : metric_group_builtin(name, &group)) !=
+        PAPI_OK) {
         summary_note(summary, "a stored metric group is left out: %s", error_text());
         return false;
     }
