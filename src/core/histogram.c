@@ -83,12 +83,16 @@ void histogram_add(struct histogram *histogram, const void *address, uint64_t sa
 
     if (!region)
         return;
-    if ((region->pr_off || region->pr_scale != SCALE_ONE_BUCKET) &&
-        __builtin_mul_overflow((uintptr_t)address - (uintptr_t)region->pr_off, region->pr_scale,
-                               &index))
+
+    const bool takes_all = !region->pr_off && region->pr_scale == SCALE_ONE_BUCKET;
+    /* By custom, such a region's size is given as 1: one bucket, not one byte. */
+    const size_t bucket_count = takes_all && region->pr_size == 1 ? 1 : region->pr_size / width;
+
+    if (!takes_all && __builtin_mul_overflow((uintptr_t)address - (uintptr_t)region->pr_off,
+                                             region->pr_scale, &index))
         return;
     index >>= SCALE_SHIFT;
-    if (index >= region->pr_size / width)
+    if (index >= bucket_count)
         return;
     if (width == 8) {
         uint64_t *bucket = (uint64_t *)region->pr_base + index;

@@ -144,6 +144,18 @@ CASE(sprofil_chooses_the_region_that_holds_the_address)
         assert_between(below[i] + above[i], 0, STRAY);
 }
 
+CASE(the_bin_for_all_other_addresses_may_have_a_size_of_one)
+{
+    const int set = new_set();
+    PAPI_sprofil_t bin = {&buffer, 1, NULL, 2};
+
+    assert_ok(PAPI_sprofil(&bin, 1, set, code_of(FAULTS), THRESHOLD, PAPI_PROFIL_BUCKET_16));
+
+    const long long count = run(set);
+
+    assert_equal(buffer.of_16[0], count / THRESHOLD);
+}
+
 CASE(two_events_fill_their_own_buffers)
 {
     const int set = ADD(new_set(), MINOR_FAULTS);
