@@ -280,6 +280,30 @@ MACHINE_TEST(the_cpu_device_has_the_machines_shape, &fake_skylake)
     "<object type=\"PCIDev\" pci_busid=\"0000:" bus ":00.0\" pci_type=\"" kind \
     " [0000:0000] a1\">\n<info name=\"PCIDevice\" value=\"" name "\"/>\n</object>\n"
 
+MACHINE_TEST(a_fully_associative_cache_has_a_positive_number_of_ways, &fake_skylake)
+{
+    char path[PATH_MAX];
+
+    /* clang-format off */
+    write_file(fake_root(), "topology.xml",
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<topology version=\"2.0\">\n"
+        "<object type=\"Machine\" os_index=\"0\" allowed_cpuset=\"0x1\" allowed_nodeset=\"0x1\" "
+            SETS ">\n"
+        "<object type=\"NUMANode\" os_index=\"0\" " SETS "/>\n"
+        "<object type=\"L1Cache\" cache_size=\"4096\" depth=\"1\" cache_linesize=\"64\" "
+            "cache_associativity=\"-1\" cache_type=\"1\" " SETS ">\n"
+        "<object type=\"PU\" os_index=\"0\" " SETS "/>\n"
+        "</object>\n</object>\n</topology>\n");
+    /* clang-format on */
+    snprintf(path, sizeof path, "%s/topology.xml", fake_root());
+    setenv("HWLOC_XMLFILE", path, 1);
+
+    const PAPI_mh_cache_info_t *cache = hardware()->mem_hierarchy.level[0].cache;
+
+    assert_equal(cache->size, 4096);
+    assert_equal(cache->associativity, SHRT_MAX);
+}
+
 MACHINE_TEST(gpus_are_found_on_the_pci_bus, &fake_skylake)
 {
     char path[PATH_MAX];
@@ -388,6 +412,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_two_socket_machine_has_its_shape_and_caches),
+        cmocka_unit_test(a_fully_associative_cache_has_a_positive_number_of_ways),
         cmocka_unit_test(an_intel_cpu_has_its_model_and_its_fastest_cores_clock),
         cmocka_unit_test(without_cpufreq_the_clock_comes_from_cpuinfo),
         cmocka_unit_test(an_arm_cpu_is_named_by_its_midr),

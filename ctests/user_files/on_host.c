@@ -50,6 +50,40 @@ static void count_users_events(void)
     PAPI_shutdown();
 }
 
+static void divide_by_zero(void)
+{
+    PAPIX_quality_t quality;
+    long long value = -1;
+    int set = PAPI_NULL;
+
+    write_file(".", "zero.csv", "EVENT,RATIO,DERIVED_INFIX,N0/(N0-N0),perf::PAGE-FAULTS\n");
+    setenv("PAPI_USER_EVENTS_FILE", "zero.csv", 1);
+    assert_equal(PAPI_library_init(PAPI_VER_CURRENT), PAPI_VER_CURRENT);
+    if (PAPI_query_named_event("perf::PAGE-FAULTS") != PAPI_OK)
+        _exit(EXIT_SKIPPED);
+    assert_ok(PAPI_create_eventset(&set));
+    assert_ok(PAPI_add_named_event(set, "RATIO"));
+    assert_ok(PAPI_start(set));
+    touch_new_pages();
+    capture_stderr_begin();
+
+    const int status = PAPI_stop(set, &value);
+    char *warning = capture_stderr_end();
+
+    assert_ok(status);
+    assert_equal(value, 0);
+    assert_contains(warning, "divides by zero");
+    free(warning);
+    assert_ok(PAPIX_read(set, &value, &quality));
+    assert_equal(quality.status, PAPIX_NOT_COUNTED);
+    PAPI_shutdown();
+}
+
+TEST(a_division_by_zero_gives_no_value_and_says_so)
+{
+    in_child(divide_by_zero);
+}
+
 static int make_files(void **state)
 {
     *state = make_temporary_directory();
@@ -94,6 +128,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(events_from_the_variable_and_the_option_count),
+        cmocka_unit_test(a_division_by_zero_gives_no_value_and_says_so),
         cmocka_unit_test(a_section_may_have_libpfms_name_for_the_cpu),
     };
 

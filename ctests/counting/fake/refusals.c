@@ -2,6 +2,7 @@
 #include "counting/fake/machine.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 #define assert_uncountable(name, code, ...)                                  \
     do {                                                                     \
@@ -49,6 +50,8 @@ CASE(a_machine_with_no_pmu_says_so_and_still_counts_software_events)
     assert_ok(set_domain(set, PAPI_DOM_USER));
     assert_ok(set_inherit(set, PAPI_INHERIT_ALL));
     check_that_it_counts(set, "software", PERF_COUNT_SW_PAGE_FAULTS);
+    assert_ok(PAPI_attach(SET_OF(FAULTS), (unsigned long)getpid()));
+    assert_ok(attach_to_cpu(SET_OF(FAULTS), 0));
 }
 
 CASE(the_paranoid_level_is_named_with_the_level_that_would_do)
