@@ -1,7 +1,9 @@
-/* Native event names: the modifiers, perf's spellings on a hybrid CPU, and each family's masks. */
+/* Native event names: the modifiers, perf's spellings on a hybrid CPU, each family's masks, and
+ * the names of uncore events. */
 #include "fuzz.h"
 
 #include "components/perf_event/native.h"
+#include "components/perf_event_uncore/uncore.h"
 #include "fake/fake_kernel.h"
 #include "papi.h"
 
@@ -10,8 +12,16 @@ static struct backend *backends[sizeof models / sizeof *models];
 
 static void start(void)
 {
+    static const struct fake_file files[] = {{"format/event", "config:0-7"},
+                                             {"events/reads", "event=4"},
+                                             {"events/reads.scale", "0.5"},
+                                             {0}};
+    static const struct fake_pmu box = {
+        .name = "uncore_imc_0", .type = 20, .is_uncore = true, .files = files};
+
     fake_boot(&fake_alder_lake);
-    if (core_types_find() != PAPI_OK)
+    fake_add_pmu(&box);
+    if (core_types_find() != PAPI_OK || boxes_find() != PAPI_OK)
         abort();
     for (size_t i = 0; i < sizeof models / sizeof *models; i++)
         if (backend_open(models[i], &backends[i]) != PAPI_OK)
@@ -34,10 +44,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *name = fuzz_text(data, size);
     struct counter_spec spec = {.name = name};
+    struct pmu_sum sum;
 
     if (!backends[0])
         start();
     perf_resolve(name, &spec);
+    uncore_encode(name, &sum);
+    pmu_sum_free(&sum);
     for (size_t i = 0; i < sizeof models / sizeof *models; i++) {
         struct backend_event event;
 
