@@ -1,6 +1,7 @@
 /* coretemp, infiniband, net and stealtime, on files laid out as Linux does. */
 #include "modelled.h"
 
+#include "metrics/metric.h"
 #include "support/files.h"
 
 #include <stdio.h>
@@ -190,6 +191,13 @@ TEST(the_prefix_may_be_left_out)
     assert_values(set, 45000, 8);
 }
 
+TEST(reports_tell_names_apart_by_case_only_where_the_component_does)
+{
+    assert_true(event_names_match("IO:::RCHAR", "io:::rchar"));
+    assert_true(event_names_match("SDE:::Lib::n", "sde:::Lib::n"));
+    assert_false(event_names_match("sde:::Lib::N", "sde:::Lib::n"));
+}
+
 TEST(what_is_missing_is_disabled_with_a_remedy)
 {
     fake_boot(&fake_no_pmu);
@@ -211,6 +219,7 @@ int run_file_tests(void)
         CASE(net_finds_its_line_and_column_and_misses_a_removed_interface),
         CASE(steal_time_is_in_microseconds_and_counts_cpus_from_1),
         CASE(the_prefix_may_be_left_out),
+        CASE(reports_tell_names_apart_by_case_only_where_the_component_does),
         CASE(what_is_missing_is_disabled_with_a_remedy),
     };
 

@@ -82,6 +82,19 @@ TEST(each_type_reads_as_a_change_or_a_level)
     assert_unit("sde:::Lib::double", "", PAPI_DATATYPE_FP64);
 }
 
+TEST(names_that_differ_only_in_case_are_two_events)
+{
+    static long long small = 1;
+    static long long large = 20;
+
+    offer("n", PAPI_SDE_INSTANT, &small);
+    offer("N", PAPI_SDE_INSTANT, &large);
+
+    const int set = started_set("sde:::Lib::n", "sde:::Lib::N");
+
+    assert_values(set, 1, 20);
+}
+
 TEST(groups_combine_what_their_members_read_as)
 {
     static long long small = 10;
@@ -441,6 +454,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SDE_CASE(each_type_reads_as_a_change_or_a_level),
+        SDE_CASE(names_that_differ_only_in_case_are_two_events),
         SDE_CASE(groups_combine_what_their_members_read_as),
         SDE_CASE(a_recorder_gives_its_values_and_quartiles),
         SDE_CASE(a_counting_set_counts_elements_by_key),

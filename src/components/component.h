@@ -140,6 +140,8 @@ struct component {
     bool may_stay_enabled;
     /* Events come and go while the program runs, so its listing is never kept. */
     bool listing_changes;
+    /* Names that differ only in case may be different events, so resolve() sees each spelling. */
+    bool case_may_matter;
 
     /* On first use. A failure lists the component as disabled, with the sentence as the reason. */
     int (*init)(void);

@@ -36,11 +36,18 @@ static struct catalog_entry **bucket_of(const char *name)
     return &buckets[hash % BUCKET_COUNT];
 }
 
+static bool is_named(const struct catalog_entry *entry, const char *name)
+{
+    if (entry->source == FROM_COMPONENT && component_at(entry->event.component)->case_may_matter)
+        return strcmp(entry->name, name) == 0;
+    return strcasecmp(entry->name, name) == 0;
+}
+
 struct catalog_entry *catalog_lookup(const char *name)
 {
     struct catalog_entry *entry = *bucket_of(name);
 
-    while (entry && strcasecmp(entry->name, name) != 0)
+    while (entry && !is_named(entry, name))
         entry = entry->next_in_bucket;
     return entry;
 }

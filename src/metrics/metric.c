@@ -1,5 +1,6 @@
 #include "metrics/metric.h"
 
+#include "core/components.h"
 #include "os/error.h"
 #include "papi.h"
 #include "presets/preset_list.h"
@@ -33,8 +34,14 @@ enum metric_variable metric_variable_named(const char *name)
 
 bool event_names_match(const char *one, const char *other)
 {
-    if (strcasecmp(one, other) == 0)
-        return true;
+    if (strcasecmp(one, other) == 0) {
+        const char *prefix_end = strstr(one, ":::");
+        const size_t length = prefix_end ? (size_t)(prefix_end - one) : 0;
+        const struct component *component = component_at(component_index(one, length));
+
+        return !component || !component->case_may_matter ||
+               strcmp(one + length, other + length) == 0;
+    }
 
     const int preset = preset_index(one);
 

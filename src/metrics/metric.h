@@ -22,7 +22,7 @@ struct metric_binder {
 
 int metrics_bind(const struct metric_group *group, const struct metric_binder *binder);
 
-/* Ignores case, and the "PAPI_" of a preset. */
+/* Ignores the "PAPI_" of a preset, and case unless it may matter to the component. */
 bool event_names_match(const char *one, const char *other);
 
 #endif

@@ -342,6 +342,7 @@ const struct component sde_component = {
     .short_name = "sde",
     .description = "Events that libraries define through libsde",
     .listing_changes = true,
+    .case_may_matter = true,
     .init = init,
     .fini = fini,
     .list = list,
