@@ -24,8 +24,9 @@ endforeach()
 papillon_test(exports UNSANITIZED COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/exports"
   ARGS "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/lib" ENVIRONMENT "CC=${CMAKE_C_COMPILER}")
 
+papillon_test(older_7.0 SOURCES older.c LINK none LIBRARIES papi_7_0 GUEST cortex-a57)
+papillon_test(older_7.1 SOURCES older.c LINK none LIBRARIES papi_7_1)
 foreach(minor 0 1)
-  papillon_test(older_7.${minor} SOURCES older.c LINK none LIBRARIES papi_7_${minor})
   target_compile_definitions(test_older_7.${minor} PRIVATE OLDER_MINOR=${minor})
 endforeach()
 if(TARGET papisim)
