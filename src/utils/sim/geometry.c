@@ -10,6 +10,7 @@
 #include <strings.h>
 
 enum { KIB = 1 << 10, MIB = 1 << 20, MIN_LINE_BYTES = 32, MAX_LINE_BYTES = 1024, MAX_WAYS = 4096 };
+enum { MIN_CACHE_BYTES = 4 * KIB, MIN_TLB_ENTRIES = 2 };
 enum { MAX_CACHE_BYTES = 1 << 30, MAX_TLB_ENTRIES = 1 << 20 };
 
 const char *const cache_names[SIM_CACHE_COUNT] = {"l1i", "l1d", "l2", "l3", "itlb", "dtlb"};
@@ -85,17 +86,21 @@ static int check_shape(enum sim_cache cache, struct cache_shape shape, uint64_t 
     const char *name = cache_names[cache];
     const uint64_t set_size = shape.ways * (is_tlb(cache) ? 1 : line_bytes);
 
-    if (shape.size > (is_tlb(cache) ? MAX_TLB_ENTRIES : MAX_CACHE_BYTES))
-        return fail_with(PAPI_EINVAL, "--%s is too large; the most is %s", name,
-                         is_tlb(cache) ? "1048576 entries" : "1G");
+    if (is_tlb(cache) && (shape.size < MIN_TLB_ENTRIES || shape.size > MAX_TLB_ENTRIES))
+        return fail_with(PAPI_EINVAL, "--%s must have from %d to %d entries", name, MIN_TLB_ENTRIES,
+                         MAX_TLB_ENTRIES);
+    if (!is_tlb(cache) && (shape.size < MIN_CACHE_BYTES || shape.size > MAX_CACHE_BYTES))
+        return fail_with(PAPI_EINVAL,
+                         "--%s must have a size from 4K to 1G; it is in bytes unless "
+                         "K, M or G follows",
+                         name);
     if (shape.ways == 0 || shape.ways > MAX_WAYS)
         return fail_with(PAPI_EINVAL, "--%s must have from 1 to %d ways", name, MAX_WAYS);
 
     /* Real outer caches are made of slices, in any number. */
     const bool has_any_sets = cache == SIM_L2 || cache == SIM_L3;
 
-    if (shape.size == 0 || shape.size % set_size != 0 ||
-        !(has_any_sets || is_power_of_two(shape.size / set_size)))
+    if (shape.size % set_size != 0 || !(has_any_sets || is_power_of_two(shape.size / set_size)))
         return fail_with(PAPI_EINVAL,
                          "--%s=%" PRIu64 ",%" PRIu64 " is no cache: a set holds %" PRIu64
                          " %s, so make the size %s times that, or give other ways",

@@ -26,48 +26,68 @@ struct cache cache_create_stamped(const struct sim_geometry *geometry, UWord blo
 struct cache cache_create_ordered(const struct sim_geometry *geometry, UWord block_bytes);
 void cache_destroy(const struct cache *cache);
 
-/* Each brings the block in, and returns true if it was not there. */
-static inline bool stamped_cache_misses(const struct cache *cache, Addr tag, ULong now,
-                                        struct slot **found)
+ALWAYS_INLINE bool stamped_set_misses(struct slot *set, UWord ways, Addr tag, struct slot **found)
 {
-    const UWord set = tag >> cache->block_shift & (cache->set_count - 1);
-    struct slot *slot = (struct slot *)cache->ways + set * cache->way_count;
-    const struct slot *end = slot + cache->way_count;
-    struct slot *oldest = slot;
-    ULong oldest_use = slot->used_at;
+    struct slot *oldest = set;
+    ULong oldest_use = set->used_at;
 
-    for (; slot < end; slot++) {
-        if (slot->tag == tag) {
-            slot->used_at = now;
-            *found = slot;
+#pragma GCC unroll 8
+    for (UWord way = 0; way < ways; way++) {
+        if (set[way].tag == tag) {
+            *found = &set[way];
             return false;
         }
-        oldest = slot->used_at < oldest_use ? slot : oldest;
-        oldest_use = VG_MIN(slot->used_at, oldest_use);
+    }
+#pragma GCC unroll 8
+    for (UWord way = 1; way < ways; way++) {
+        oldest = set[way].used_at < oldest_use ? &set[way] : oldest;
+        oldest_use = VG_MIN(set[way].used_at, oldest_use);
     }
     oldest->tag = tag;
-    oldest->used_at = now;
     *found = oldest;
     return true;
 }
 
-static inline bool ordered_cache_misses(const struct cache *cache, Addr tag)
+ALWAYS_INLINE bool ordered_set_misses(Addr *set, UWord ways, Addr tag)
 {
-    const UWord block = tag >> cache->block_shift;
-    const UWord mask = cache->set_count - 1;
-    const UWord set = cache->set_count & mask ? block % cache->set_count : block & mask;
-    Addr *way = (Addr *)cache->ways + set * cache->way_count;
-    const Addr *end = way + cache->way_count;
+    Addr moved = tag;
 
-    for (Addr moved = tag; way < end; way++) {
-        const Addr found = *way;
+#pragma GCC unroll 16
+    for (UWord way = 0; way < ways; way++) {
+        const Addr found = set[way];
 
-        *way = moved;
+        set[way] = moved;
         if (found == tag)
             return false;
         moved = found;
     }
     return true;
+}
+
+/* Each brings the block in, and returns true if it was not there. The usual number of ways is
+ * spelt out, so that its loops go. */
+ALWAYS_INLINE bool stamped_cache_misses(const struct cache *cache, Addr tag, ULong now,
+                                        struct slot **found)
+{
+    const UWord ways = cache->way_count;
+    struct slot *set =
+        (struct slot *)cache->ways + (tag >> cache->block_shift & (cache->set_count - 1)) * ways;
+    const bool misses = ways == 8 ? stamped_set_misses(set, 8, tag, found)
+                                  : stamped_set_misses(set, ways, tag, found);
+
+    (*found)->used_at = now;
+    return misses;
+}
+
+ALWAYS_INLINE bool ordered_cache_misses(const struct cache *cache, Addr tag)
+{
+    const UWord ways = cache->way_count;
+    const UWord block = tag >> cache->block_shift;
+    const UWord mask = cache->set_count - 1;
+    Addr *set = (Addr *)cache->ways +
+                (cache->set_count & mask ? block % cache->set_count : block & mask) * ways;
+
+    return ways == 16 ? ordered_set_misses(set, 16, tag) : ordered_set_misses(set, ways, tag);
 }
 
 #endif

@@ -66,24 +66,40 @@ static bool is_in_library(Addr address)
     return false;
 }
 
-static void emit_add(IRSB *out, enum sim_counter counter, IRExpr *amount)
+/* Valgrind would load a constant address into a register anew for each use. */
+static IRExpr *emit_counters_address(IRSB *out)
 {
-    IRExpr *sum = ir_binary(out, Iop_Add64, ir_load_word(out, &pending.of[counter]), amount);
+    static struct sim_counts *const address = &pending;
 
-    addStmtToIRSB(out, IRStmt_Store(Iend_LE, ir_word((Addr)&pending.of[counter]), sum));
+    return ir_load_word(out, &address);
 }
 
-/* `guard` may be NULL. */
-static void emit_counts(IRSB *out, const struct sim_counts *counts, IRExpr *guard)
+static void emit_add(IRSB *out, IRExpr *counters, Int counter, IRExpr *amount)
 {
+    const ULong offset = (ULong)counter * sizeof *pending.of;
+    IRExpr *from = ir_binary(out, Iop_Add64, counters, ir_word(offset));
+    IRExpr *sum =
+        ir_binary(out, Iop_Add64, ir_temporary(out, IRExpr_Load(Iend_LE, Ity_I64, from)), amount);
+
+    addStmtToIRSB(out,
+                  IRStmt_Store(Iend_LE, ir_binary(out, Iop_Add64, counters, ir_word(offset)), sum));
+}
+
+/* Adds the counts if `guard` holds, and `taken` to the taken branches. Either may be NULL. */
+static void emit_counts(IRSB *out, const struct sim_counts *counts, IRExpr *guard, IRExpr *taken)
+{
+    IRExpr *counters = emit_counters_address(out);
+
     for (Int i = 0; i < SIM_COUNTER_COUNT; i++) {
         IRExpr *amount = counts->of[i] ? ir_word(counts->of[i]) : NULL;
 
         if (amount && guard)
             amount = ir_temporary(out, IRExpr_ITE(guard, amount, ir_word(0)));
         if (amount)
-            emit_add(out, (enum sim_counter)i, amount);
+            emit_add(out, counters, i, amount);
     }
+    if (taken)
+        emit_add(out, counters, SIM_TAKEN, taken);
 }
 
 /* `extent` and `outcome` are NULL for a helper that takes only accesses. */
@@ -115,7 +131,7 @@ static void emit_accesses(struct run *run)
 
 static void emit_run(struct run *run, enum run_end end, IRExpr *outcome)
 {
-    emit_counts(run->out, &run->counts, NULL);
+    emit_counts(run->out, &run->counts, NULL, end == END_CONDITIONAL ? outcome : NULL);
     if (run->accesses.count > ACCESSES_WITH_A_RUN)
         emit_accesses(run);
     if (machine.has_model && run->end > run->start)
@@ -177,6 +193,14 @@ static void note_accesses(struct step *step, const IRTypeEnv *types, const IRStm
     }
 }
 
+/* Such an access can't miss, and changes nothing in the model. */
+static bool repeats_latest(const struct accesses *earlier, const struct access *access)
+{
+    const struct access *latest = earlier->count ? &earlier->list[earlier->count - 1] : NULL;
+
+    return latest && eqIRAtom(latest->address, access->address) && access->bytes <= latest->bytes;
+}
+
 /* Hands the step's accesses, and the fetch of its bytes, to the run. */
 static void take_accesses(struct run *run, struct step *step)
 {
@@ -189,8 +213,7 @@ static void take_accesses(struct run *run, struct step *step)
             run->counts.of[list[i].is_write ? SIM_FURTHER_WRITES : SIM_FURTHER_READS]++;
         else
             *first = 1;
-        /* Writing back what was just read can't miss, and changes nothing in the model. */
-        if (!machine.has_model || (i > 0 && eqIRAtom(list[i].address, list[i - 1].address)))
+        if (!machine.has_model || repeats_latest(&run->accesses, &list[i]))
             continue;
         if (run->accesses.count == ACCESSES_PER_CALL)
             emit_accesses(run);
@@ -244,7 +267,6 @@ static void count_step(struct run *run, struct step *step)
 static void count_conditional(struct run *run, struct step *step, IRExpr *taken)
 {
     count_step(run, step);
-    emit_add(run->out, SIM_TAKEN, taken);
     emit_run(run, END_CONDITIONAL, taken);
 }
 
@@ -275,7 +297,7 @@ static void before_exit(struct run *run, struct step *step, const IRSB *in, cons
     emit_run(run, END_PLAIN, NULL);
     /* An exit to the instruction itself repeats it: it is counted when it is done. */
     if (target != step->address)
-        emit_counts(run->out, &step->counts, guard);
+        emit_counts(run->out, &step->counts, guard, NULL);
 }
 
 static void end_block(struct run *run, struct step *step, const IRSB *in)

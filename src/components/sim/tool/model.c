@@ -3,15 +3,15 @@
 
 #include "cache.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#define NEVER_INLINE static __attribute__((noinline))
-
 enum {
     HINT_BITS = 11,
+    HINT_BYTES = 64,
+    PAGE_HINTS = 256,
     PREDICTOR_ENTRIES = 1 << 14,
     TARGET_ENTRIES = 1 << 10,
     SHAPE_IS_WRITE = 0x80,
-    EXTENT_SHIFT = 48
+    EXTENT_SHIFT = 48,
+    TICKS_PER_CALL = 64 /* More than the lines that one helper can touch through a port. */
 };
 
 /* The way into the caches for data, or for instructions. */
@@ -19,10 +19,12 @@ struct port {
     struct cache l1, tlb;
     /* Where a line probably is, by a hash of its address. With it most hits need no search. */
     struct slot *hints[1 << HINT_BITS];
+    struct slot *page_hints[PAGE_HINTS];
 };
 
 struct core {
-    ULong clock; /* Grows with each access. */
+    ULong clock;
+    UWord latest_extent; /* Fetching the same run again can't miss, and changes nothing. */
     UWord history;
     struct cache l2;
     struct port data, code;
@@ -33,7 +35,7 @@ struct core {
 struct sim_machine machine;
 
 static struct cache l3;
-static Addr line_mask;
+static Addr line_mask; /* Which is also minus the size of a line. */
 static struct core *running;
 
 void model_init(void)
@@ -49,7 +51,7 @@ static void port_init(struct port *port, enum sim_cache l1, enum sim_cache tlb)
     port->l1 = cache_create_stamped(&machine.caches[l1], machine.line_bytes);
     port->tlb = cache_create_stamped(&machine.caches[tlb], SIM_PAGE_BYTES);
     for (Int i = 0; i < 1 << HINT_BITS; i++)
-        port->hints[i] = &nowhere;
+        port->hints[i] = port->page_hints[i % PAGE_HINTS] = &nowhere;
 }
 
 struct core *core_create(void)
@@ -80,9 +82,9 @@ void model_run_on(struct core *core)
 }
 
 /* The hash scatters arrays that lie a power of two apart. */
-ALWAYS_INLINE struct slot **hint_for(struct port *port, Addr line)
+ALWAYS_INLINE struct slot **hint_for(struct port *port, Addr address)
 {
-    return &port->hints[(UInt)(line >> 6) * 0x9e3779b1U >> (32 - HINT_BITS)];
+    return &port->hints[(UInt)(address / HINT_BYTES) * 0x9e3779b1U >> (32 - HINT_BITS)];
 }
 
 ALWAYS_INLINE Addr page_of(Addr address)
@@ -92,9 +94,9 @@ ALWAYS_INLINE Addr page_of(Addr address)
 
 /* True if the bytes from `address` to `address + reach` lie in one line, and the hint shows it in
  * L1 and its page in the TLB. False changes nothing. */
-ALWAYS_INLINE bool hits_by_hint(struct port *port, Addr line, Addr address, UWord reach, ULong now)
+ALWAYS_INLINE bool hits_by_hint(struct port *port, Addr address, UWord reach, ULong now)
 {
-    struct slot *slot = *hint_for(port, line);
+    struct slot *slot = *hint_for(port, address);
 
     if (UNLIKELY(((address ^ slot->tag) + reach) & line_mask))
         return false;
@@ -113,24 +115,26 @@ struct misses {
     bool in_tlb;
 };
 
-ALWAYS_INLINE struct misses search(struct core *core, struct port *port, Addr line)
+NEVER_INLINE struct misses search(struct port *port, Addr address, ULong now)
 {
-    const ULong now = core->clock++;
+    const Addr line = address & line_mask;
     struct misses misses = {0, false};
     struct slot *slot;
-    struct slot *page = (*hint_for(port, line - machine.line_bytes))->page;
+    struct slot **page_hint = &port->page_hints[line / SIM_PAGE_BYTES % PAGE_HINTS];
+    struct slot *page = *page_hint;
 
-    /* Most often the line below was used not long ago, and is on the same page. */
-    if (page->tag == page_of(line))
+    if (LIKELY(page->tag == page_of(line)))
         page->used_at = now;
     else
         misses.in_tlb = stamped_cache_misses(&port->tlb, page_of(line), now, &page);
-    if (stamped_cache_misses(&port->l1, line, now, &slot))
-        misses.levels = !ordered_cache_misses(&core->l2, line) ? 1
-                        : !ordered_cache_misses(&l3, line)     ? 2
-                                                               : 3;
-    slot->page = page;
-    *hint_for(port, line) = slot;
+    if (stamped_cache_misses(&port->l1, line, now, &slot)) {
+        if (!ordered_cache_misses(&running->l2, line))
+            misses.levels = 1;
+        else
+            misses.levels = ordered_cache_misses(&l3, line) ? 3 : 2;
+    }
+    slot->page = *page_hint = page;
+    *hint_for(port, address) = slot;
     return misses;
 }
 
@@ -148,25 +152,34 @@ ALWAYS_INLINE UWord reach_of(UWord shape)
     return shape & (SHAPE_IS_WRITE - 1);
 }
 
-/* An access that spans two lines is one access, and misses each level once at most. */
-NEVER_INLINE void access_by_search(Addr address, UWord shape)
+ALWAYS_INLINE enum sim_counter l1_counter(UWord shape)
 {
-    struct core *core = running;
-    const Addr last_line = (address + reach_of(shape)) & line_mask;
-    struct misses misses = search(core, &core->data, address & line_mask);
-
-    if (UNLIKELY(last_line != (address & line_mask))) {
-        const struct misses more = search(core, &core->data, last_line);
-
-        misses = (struct misses){VG_MAX(misses.levels, more.levels), misses.in_tlb || more.in_tlb};
-    }
-    count_misses(misses, shape & SHAPE_IS_WRITE ? SIM_L1_WRITE_MISSES : SIM_L1_READ_MISSES,
-                 SIM_DTLB_MISSES);
+    return shape & SHAPE_IS_WRITE ? SIM_L1_WRITE_MISSES : SIM_L1_READ_MISSES;
 }
 
-NEVER_INLINE void fetch_by_search(Addr line)
+/* An access that spans two lines is one access, and misses each level once at most. */
+NEVER_INLINE void access_two_lines(Addr first, Addr last, UWord shape, ULong now)
 {
-    count_misses(search(running, &running->code, line), SIM_L1_FETCH_MISSES, SIM_ITLB_MISSES);
+    struct port *port = &running->data;
+    struct misses one = {0, false};
+    struct misses other = {0, false};
+
+    if (!hits_by_hint(port, first, 0, now))
+        one = search(port, first, now);
+    if (!hits_by_hint(port, last, 0, now + 1))
+        other = search(port, last, now + 1);
+    count_misses((struct misses){VG_MAX(one.levels, other.levels), one.in_tlb || other.in_tlb},
+                 l1_counter(shape), SIM_DTLB_MISSES);
+}
+
+NEVER_INLINE void access_by_search(Addr address, UWord shape, ULong now)
+{
+    const Addr last = address + reach_of(shape);
+
+    if ((last ^ address) & line_mask)
+        access_two_lines(address, last, shape, now);
+    else
+        count_misses(search(&running->data, address, now), l1_counter(shape), SIM_DTLB_MISSES);
 }
 
 /* gshare. It has no branch itself, since that would be as hard to predict as the program's. */
@@ -202,52 +215,103 @@ UWord model_run_extent(Addr start, Addr end)
     return first_line | (end - 1 - first_line) << EXTENT_SHIFT;
 }
 
-ALWAYS_INLINE void access_each(struct core *core, Int count, UWord shapes, const Addr *addresses)
+ALWAYS_INLINE Addr first_line_of(UWord extent)
 {
+    return extent & ((1UL << EXTENT_SHIFT) - 1);
+}
+
+ALWAYS_INLINE Addr last_byte_of(UWord extent)
+{
+    return first_line_of(extent) + (extent >> EXTENT_SHIFT);
+}
+
+ALWAYS_INLINE void access_each(Int count, UWord shapes, const Addr *addresses)
+{
+    struct core *core = running;
+    const ULong start = core->clock += TICKS_PER_CALL;
+
 #pragma GCC unroll 5
     for (Int i = 0; i < count; i++) {
         const UWord shape = shapes >> 8 * i;
-        const Addr address = addresses[i];
+        const ULong now = start + 2 * (ULong)i;
 
-        if (!hits_by_hint(&core->data, address & line_mask, address, reach_of(shape),
-                          core->clock++))
-            access_by_search(address, shape);
+        if (!hits_by_hint(&core->data, addresses[i], reach_of(shape), now))
+            access_by_search(addresses[i], shape, now);
     }
 }
 
-ALWAYS_INLINE void run(enum run_end end, Int count, UWord extent, UWord outcome, UWord shapes,
-                       const Addr *addresses)
+/* For a run in which a hint has failed. What it had touched until then is touched again, in the
+ * same order, which does no harm. */
+NEVER_INLINE void run_with_searches(UWord extent, Int count, UWord shapes, Addr a, Addr b, Addr c)
 {
     struct core *core = running;
-    Addr line = extent & ((1UL << EXTENT_SHIFT) - 1);
-    const Addr last = line + (extent >> EXTENT_SHIFT);
+
+    if (extent != core->latest_extent) {
+        ULong now = core->clock += TICKS_PER_CALL;
+
+        for (Addr line = first_line_of(extent); line <= last_byte_of(extent); line -= line_mask) {
+            if (!hits_by_hint(&core->code, line, 0, ++now))
+                count_misses(search(&core->code, line, now), SIM_L1_FETCH_MISSES, SIM_ITLB_MISSES);
+        }
+        core->latest_extent = extent;
+    }
+    access_each(VG_MIN(count, ACCESSES_WITH_A_RUN), shapes, (const Addr[]){a, b, c});
+}
+
+ALWAYS_INLINE bool all_hit_by_hints(struct core *core, UWord extent, Int count, UWord shapes,
+                                    const Addr *addresses)
+{
+    ULong now = core->clock += TICKS_PER_CALL;
+
+    if (extent != core->latest_extent) {
+        const Addr last = last_byte_of(extent);
+        Addr line = first_line_of(extent);
+
+        do {
+            if (!hits_by_hint(&core->code, line, 0, ++now))
+                return false;
+            line -= line_mask;
+        } while (line <= last);
+        core->latest_extent = extent;
+    }
+#pragma GCC unroll 3
+    for (Int i = 0; i < count; i++) {
+        if (!hits_by_hint(&core->data, addresses[i], reach_of(shapes >> 8 * i), ++now))
+            return false;
+    }
+    return true;
+}
+
+/* Its only call comes last, so that it need not save registers. */
+ALWAYS_INLINE void run(enum run_end end, Int count, UWord extent, UWord outcome, UWord shapes,
+                       Addr a, Addr b, Addr c)
+{
+    struct core *core = running;
+    const Addr branch = extent + (extent >> EXTENT_SHIFT); /* Right in its low bits. */
 
     if (!core)
         return;
     if (end == END_CONDITIONAL)
-        predict_direction(core, last, outcome);
+        predict_direction(core, branch, outcome);
     else if (end == END_INDIRECT)
-        predict_target(core, last, outcome);
-    do {
-        if (!hits_by_hint(&core->code, line, line, 0, core->clock++))
-            fetch_by_search(line);
-        line += machine.line_bytes;
-    } while (line <= last);
-    access_each(core, count, shapes, addresses);
+        predict_target(core, branch, outcome);
+    if (!all_hit_by_hints(core, extent, count, shapes, (const Addr[]){a, b, c}))
+        run_with_searches(extent, count, shapes, count > 0 ? a : 0, count > 1 ? b : 0,
+                          count > 2 ? c : 0);
 }
 
 #define DEFINE_ACCESS_HELPER(count)                                                  \
     static void access_##count(UWord shapes, Addr a, Addr b, Addr c, Addr d, Addr e) \
     {                                                                                \
         if (running)                                                                 \
-            access_each(running, count, shapes, (const Addr[]){a, b, c, d, e});      \
+            access_each(count, shapes, (const Addr[]){a, b, c, d, e});               \
     }
 
 #define DEFINE_RUN_HELPER(end, count)                                                          \
     static void run_##end##_##count(UWord extent, UWord outcome, UWord shapes, Addr a, Addr b, \
                                     Addr c)                                                    \
     {                                                                                          \
-        run(end, count, extent, outcome, shapes, (const Addr[]){a, b, c});                     \
+        run(end, count, extent, outcome, shapes, a, b, c);                                     \
     }
 
 #define DEFINE_RUN_HELPERS(end) \

@@ -33,32 +33,26 @@ static IRExpr *widen(IRSB *out, IRExpr *scalar)
 IRSB *write_vectors_whole(IRSB *block)
 {
     IRSB *out = deepCopyIRSBExceptStmts(block);
-    Int cleared = -1;
+    Int clearing = -1; /* Its index in `out`, if nothing has looked at a register since. */
 
     for (Int i = 0; i < block->stmts_used; i++) {
         IRStmt *statement = block->stmts[i];
+        const bool writes_low_lane =
+            clearing >= 0 && statement->tag == Ist_Put &&
+            statement->Ist.Put.offset == out->stmts[clearing]->Ist.Put.offset;
+        IRExpr *vector = writes_low_lane ? widen(out, statement->Ist.Put.data) : NULL;
 
-        if (statement->tag == Ist_Put && statement->Ist.Put.offset == cleared) {
-            IRExpr *vector = widen(out, statement->Ist.Put.data);
-
-            if (vector)
-                statement = IRStmt_Put(cleared, vector);
+        if (vector) {
+            out->stmts[clearing] = IRStmt_NoOp();
+            statement = IRStmt_Put(statement->Ist.Put.offset, vector);
         }
         if (clears_vector(statement))
-            cleared = statement->Ist.Put.offset;
-        else if (statement->tag != Ist_WrTmp)
-            cleared = -1;
+            clearing = out->stmts_used;
+        else if (statement->tag != Ist_WrTmp || statement->Ist.WrTmp.data->tag == Iex_Get)
+            clearing = -1;
         addStmtToIRSB(out, statement);
     }
     return out;
-}
-
-static bool may_fault(const IRExpr *address)
-{
-    const Addr counters = (Addr)&pending;
-
-    return address->tag != Iex_Const ||
-           address->Iex.Const.con->Ico.U64 - counters >= sizeof pending;
 }
 
 /* Whether anything may look at all the registers here. A handler of a fault may, and may go on. */
@@ -71,14 +65,9 @@ static bool shows_registers(const IRStmt *statement)
     case Ist_Put:
     case Ist_PutI:
         return false;
-    case Ist_Store:
-        return may_fault(statement->Ist.Store.addr);
-    case Ist_WrTmp: {
-        const IRExpr *value = statement->Ist.WrTmp.data;
-
-        return value->tag == Iex_GetI ||
-               (value->tag == Iex_Load && may_fault(value->Iex.Load.addr));
-    }
+    case Ist_WrTmp:
+        return statement->Ist.WrTmp.data->tag == Iex_GetI ||
+               statement->Ist.WrTmp.data->tag == Iex_Load;
     default:
         return true;
     }

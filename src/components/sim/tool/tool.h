@@ -15,6 +15,9 @@
 #include <pub_tool_tooliface.h>
 #include <stdbool.h>
 
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE static __attribute__((noinline))
+
 /* Never fails: Valgrind ends the run with a message. */
 #define ALLOCATE(type, count) ((type *)VG_(calloc)(SIM_TOOL_NAME, (count), sizeof(type)))
 
