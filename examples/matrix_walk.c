@@ -10,10 +10,12 @@
 
 enum { SIZE = 1024, EVENTS = 7, EXIT_NO_CPU_EVENTS = 2 };
 
-static const char *const wanted[EVENTS] = {"PAPI_TOT_INS", "PAPI_TOT_CYC", "PAPI_FP_OPS", "PAPI_L1_DCM", "PAPI_BR_MSP",
-                                           "perf::TASK-CLOCK", "perf::PAGE-FAULTS"};
+static const char *const wanted[EVENTS] = {"PAPI_TOT_INS",     "PAPI_TOT_CYC", "PAPI_FP_OPS",
+                                           "PAPI_L1_DCM",      "PAPI_BR_MSP",  "perf::TASK-CLOCK",
+                                           "perf::PAGE-FAULTS"};
 
 static volatile double matrix[SIZE][SIZE];
+static volatile double result; /* Else the compiler would drop the additions. */
 
 static double sum_by_rows(void)
 {
@@ -44,59 +46,71 @@ static int check(int status)
     return status;
 }
 
-static void measure(int set, double (*work)(void), long long *counts)
+static long long measure(int set, double (*work)(void))
 {
+    long long count;
+
     check(PAPI_start(set));
-    work();
-    check(PAPI_stop(set, counts));
+    result = work();
+    check(PAPI_stop(set, &count));
+    return count;
 }
 
-/* Adds the events that can be counted here, and says why the first of the others can't. */
-static void add_events(int set)
+/* Lists the events that can be counted here, and says why the first of the others can't. */
+static int find_events(int *codes)
 {
-    int refusals = 0;
+    int count = 0;
 
     for (int i = 0; i < EVENTS; i++) {
-        if (PAPI_add_named_event(set, wanted[i]) == PAPI_OK)
-            continue;
-        if (refusals++ == 0)
+        if (PAPI_query_named_event(wanted[i]) == PAPI_OK)
+            check(PAPI_event_name_to_code(wanted[i], &codes[count++]));
+        else if (count == i)
             printf("%s.\n", PAPIX_last_error());
         else
             printf("%s can't be counted either.\n", wanted[i]);
     }
+    return count;
 }
 
-int main(void)
+/* One event at a time, since a CPU may have too few counters for all of them. */
+static void print_row(int set, int code)
 {
     static const char *const origins[] = {[PAPIX_ORIGIN_MACHINE] = "measured",
                                           [PAPIX_ORIGIN_EXACT] = "simulated, exact",
                                           [PAPIX_ORIGIN_MODELLED] = "simulated, from a model"};
     static PAPI_event_info_t info;
-    long long by_rows[EVENTS];
-    long long by_columns[EVENTS];
+
+    check(PAPI_get_event_info(code, &info));
+    check(PAPI_add_event(set, code));
+
+    const long long by_rows = measure(set, sum_by_rows);
+    const long long by_columns = measure(set, sum_by_columns);
+
+    check(PAPI_remove_event(set, code));
+    printf("%-18s %12lld %12lld %-2s  %s\n", info.symbol, by_rows, by_columns, info.units,
+           origins[check(PAPIX_event_origin(code))]);
+}
+
+int main(void)
+{
     int codes[EVENTS];
-    int count = EVENTS;
     int set = PAPI_NULL;
     int status = EXIT_NO_CPU_EVENTS;
 
     check(PAPI_library_init(PAPI_VER_CURRENT));
     check(PAPI_create_eventset(&set));
-    add_events(set);
-    check(PAPI_list_events(set, codes, &count));
+
+    const int count = find_events(codes);
+
     if (count == 0)
         return status;
-
     for (int row = 0; row < SIZE; row++)
         for (int column = 0; column < SIZE; column++)
             matrix[row][column] = row + column;
-    measure(set, sum_by_rows, by_rows);
-    measure(set, sum_by_columns, by_columns);
 
     printf("\n%-18s %12s %12s\n", "Sum of 1024 x 1024", "by rows", "by columns");
     for (int i = 0; i < count; i++) {
-        check(PAPI_get_event_info(codes[i], &info));
-        printf("%-18s %12lld %12lld %-2s  %s\n", info.symbol, by_rows[i], by_columns[i], info.units,
-               origins[check(PAPIX_event_origin(codes[i]))]);
+        print_row(set, codes[i]);
         if (IS_PRESET(codes[i]))
             status = EXIT_SUCCESS;
     }
