@@ -77,6 +77,7 @@ static int describe_abilities(int index, PAPI_component_info_t *info)
     const struct component *component = component_at(index);
     /* Only the kernel's counters follow other tasks and CPUs. */
     const bool is_perf_event = strcmp(component->name, "perf_event") == 0;
+    const bool counts_threads = index == 0 || is_perf_event;
     struct component_facts facts;
 
     component_get_facts(index, &facts);
@@ -91,16 +92,16 @@ static int describe_abilities(int index, PAPI_component_info_t *info)
     info->available_domains = facts.available_domains;
     info->default_granularity = PAPI_GRN_THR;
     info->available_granularities =
-        PAPI_GRN_THR | (is_perf_event ? PAPI_GRN_PROC | PAPI_GRN_SYS : 0);
+        PAPI_GRN_THR | (counts_threads ? PAPI_GRN_PROC : 0) | (is_perf_event ? PAPI_GRN_SYS : 0);
     info->hardware_intr_sig = OVERFLOW_SIGNAL;
-    info->hardware_intr = index == 0 || is_perf_event;
+    info->hardware_intr = counts_threads;
     info->kernel_multiplex = info->hardware_intr;
     info->posix1b_timers = true;
     info->fast_real_timer = true;
     info->fast_counter_read = facts.user_reads;
     info->attach = is_perf_event;
     info->cpu = is_perf_event;
-    info->inherit = is_perf_event;
+    info->inherit = counts_threads;
 
     const int status = index == 0 ? count_presets(info) : PAPI_OK;
 

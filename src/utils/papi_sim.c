@@ -15,8 +15,11 @@ enum {
     OPTION_TOTALS,
     OPTION_STANDARD,
     OPTION_LINE,
+    OPTION_THREADS,
     OPTION_CACHE /* Plus an enum sim_cache. */
 };
+
+enum { USUAL_MAX_THREADS = 1100, MOST_THREADS = 10000 };
 
 static const struct program program = {
     .name = "papi_sim",
@@ -48,6 +51,7 @@ static const struct program program = {
             {OPTION_LINE, "line", "BYTES", "The line size of all caches (64)."},
             {OPTION_CACHE + SIM_ITLB, "itlb", "ENTRIES[,WAYS]", "The instruction TLB (1536,12)."},
             {OPTION_CACHE + SIM_DTLB, "dtlb", "ENTRIES[,WAYS]", "The data TLB (1536,12)."},
+            {OPTION_THREADS, "max-threads", "N", "The most threads of a process at a time (1100)."},
             {0},
         },
     .runs_a_command = true,
@@ -69,7 +73,7 @@ static _Noreturn void run_in_outer_simulator(char *const command[], bool has_opt
 int main(int argc, char **argv)
 {
     static PAPI_hw_info_t host;
-    struct sim_machine machine = {.has_model = true};
+    struct simulation simulation = {.machine.has_model = true, .max_threads = USUAL_MAX_THREADS};
     struct geometry geometry = {0};
     const char *totals = NULL;
     bool uses_host = true;
@@ -82,13 +86,15 @@ int main(int argc, char **argv)
     for (int id; (id = program_next_option(&program, argc, argv)) != OPTIONS_END;) {
         has_options = true;
         if (id == OPTION_NO_MODEL)
-            machine.has_model = false;
+            simulation.machine.has_model = false;
         else if (id == OPTION_TOTALS)
             totals = optarg;
         else if (id == OPTION_STANDARD)
             uses_host = false;
         else if (id == OPTION_LINE)
             geometry.line_bytes = (uint64_t)program_number_argument(1, INT32_MAX);
+        else if (id == OPTION_THREADS)
+            simulation.max_threads = (int)program_number_argument(1, MOST_THREADS);
         else if (geometry_parse(&geometry, (enum sim_cache)(id - OPTION_CACHE), optarg) != PAPI_OK)
             program_usage_error("%s", error_text());
     }
@@ -101,12 +107,14 @@ int main(int argc, char **argv)
         program_usage_error("'%s' looks like an option; write ./%s", command[0], command[0]);
     if (uses_host)
         program_check(topology_describe(&host));
-    if (geometry_settle(&geometry, uses_host ? &host.mem_hierarchy : NULL, &machine) != PAPI_OK)
+    if (geometry_settle(&geometry, uses_host ? &host.mem_hierarchy : NULL, &simulation.machine) !=
+        PAPI_OK)
         program_usage_error("%s", error_text());
     launch_check(command[0]);
     if (sim_is_running())
         run_in_outer_simulator(command, has_options);
+    simulation.command = command;
     if (totals)
-        run_for_totals(&machine, totals, command);
-    launch(&machine, NULL, command);
+        run_for_totals(&simulation, totals);
+    launch(&simulation, NULL);
 }

@@ -47,9 +47,9 @@ static int check_request(const struct counter_request *request)
     const struct counter_target *target = &request->target;
     struct sim_machine machine = {0};
 
-    if (target->kind == TARGET_CPU)
-        return fail_with(PAPI_ENOSUPP, "the simulator sees one process and no whole CPU; count "
-                                       "threads, or run without papi_sim");
+    if (target->cpu >= 0)
+        return fail_with(PAPI_ENOSUPP, "the simulator sees threads, and no CPU that they run on; "
+                                       "count threads, or run without papi_sim");
     if (target->from_exec || (target->kind == TARGET_PROCESS && target->task != getpid()))
         return refuse_other_process(target->task);
     if (target->domain != PAPI_DOM_USER)

@@ -62,7 +62,10 @@ static void fini(void)
 
 static void get_facts(struct component_facts *facts)
 {
+    /* Any number of events fit, but programs take 0 for a CPU that can't count. */
+    facts->counter_count = SIM_COUNTER_COUNT;
     facts->available_domains = PAPI_DOM_USER;
+    facts->kernel_mode_hint = "the simulator sees nothing of it, so use PAPI_DOM_USER";
     facts->user_reads = true;
     facts->pmu_names[0] = "sim";
 }

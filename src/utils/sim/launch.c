@@ -21,13 +21,12 @@
 enum { MAX_STACK_BYTES = 1 << 30, MIN_STACK_BYTES = 1 << 20 };
 
 static const char *const fixed_options[] = {
-    TOOL_OPTION,
     "-q",
     "--command-line-only=yes", /* VALGRIND_OPTS and .valgrindrc are for other tools. */
     "--vgdb=no",
     "--trace-children=yes",
     "--fair-sched=yes", /* Else a thread that spins may starve the one that it waits for. */
-    "--max-threads=1100",
+    "--num-callers=1",  /* Without debug information, the callers of a crash would be noise. */
     "--run-libc-freeres=no",
     "--run-cxx-freeres=no",
 };
@@ -147,13 +146,30 @@ static void set_environment(void)
     setenv("OMP_WAIT_POLICY", "passive", false);
 }
 
-static _Noreturn void run_tool(char *arguments[])
+static _Noreturn void run_tool(const char *const *options, size_t option_count,
+                               char *const arguments[])
 {
+    enum { OTHER_WORDS = 4 };
     const char *tool = tool_path();
+    size_t count = 0;
 
-    arguments[0] = (char *)tool;
+    while (arguments[count])
+        count++;
+
+    const char **words =
+        program_check_memory(calloc(OTHER_WORDS + option_count + count, sizeof *words));
+    const char **next = words;
+
+    *next++ = tool;
+    *next++ = TOOL_OPTION;
+    /* If exec leaves no stderr, Valgrind would deny its number to the dynamic linker. */
+    if (fcntl(STDERR_FILENO, F_GETFD) != 0)
+        *next++ = "--log-fd=-1";
+    for (size_t i = 0; i < option_count; i++)
+        *next++ = options[i];
+    memcpy(next, arguments, count * sizeof *arguments);
     setenv("VALGRIND_LAUNCHER", own_path(), true);
-    execv(tool, arguments);
+    execv(tool, (char **)words);
     GIVE_UP(EXIT_NO_SIMULATOR, "can't start the simulator's tool %s (%s)", tool, errno_text(errno));
 }
 
@@ -167,35 +183,29 @@ static uint64_t stack_bytes(void)
     return limit.rlim_cur < MIN_STACK_BYTES ? MIN_STACK_BYTES : limit.rlim_cur;
 }
 
-void launch(const struct sim_machine *machine, const char *tally_path, char *const command[])
+void launch(const struct simulation *simulation, const char *tally_path)
 {
-    enum { FIXED = sizeof fixed_options / sizeof *fixed_options, OTHERS = 6, OPTION_SIZE = 512 };
-    char machine_option[OPTION_SIZE];
-    char stack_option[OPTION_SIZE];
-    char tally_option[OPTION_SIZE];
-    size_t words = 0;
-
-    while (command[words])
-        words++;
-
-    const char **arguments = program_check_memory(calloc(FIXED + OTHERS + words, sizeof(char *)));
-    const char **next = mempcpy(arguments + 1, fixed_options, sizeof fixed_options);
-    int length = sprintf(machine_option, "--machine=%" PRIu64 ",%" PRIu64, machine->has_model,
+    enum { FIXED = sizeof fixed_options / sizeof *fixed_options, OTHERS = 4, OPTION_SIZE = 512 };
+    const struct sim_machine *machine = &simulation->machine;
+    char others[OTHERS][OPTION_SIZE];
+    const char *options[FIXED + OTHERS] = {others[0], others[1], others[2]};
+    size_t count = OTHERS - 1;
+    int length = sprintf(others[0], "--machine=%" PRIu64 ",%" PRIu64, machine->has_model,
                          machine->line_bytes);
 
     for (size_t i = 0; i < SIM_CACHE_COUNT; i++)
-        length += sprintf(machine_option + length, ",%" PRIu64 ",%" PRIu64,
-                          machine->caches[i].entries, machine->caches[i].ways);
-    *next++ = machine_option;
-    sprintf(stack_option, "--main-stacksize=%" PRIu64, stack_bytes());
-    *next++ = stack_option;
+        length += sprintf(others[0] + length, ",%" PRIu64 ",%" PRIu64, machine->caches[i].entries,
+                          machine->caches[i].ways);
+    sprintf(others[1], "--main-stacksize=%" PRIu64, stack_bytes());
+    /* Valgrind leaves its thread 0 unused. */
+    sprintf(others[2], "--max-threads=%d", simulation->max_threads + 1);
     if (tally_path) {
-        snprintf(tally_option, sizeof tally_option, "--tally=%s", tally_path);
-        *next++ = tally_option;
+        snprintf(others[3], OPTION_SIZE, "--tally=%s", tally_path);
+        options[count++] = others[3];
     }
-    memcpy(next, command, words * sizeof *command);
+    memcpy(options + count, fixed_options, sizeof fixed_options);
     set_environment();
-    run_tool((char **)arguments);
+    run_tool(options, count + FIXED, simulation->command);
 }
 
 bool is_relaunch(char *const argv[])
@@ -211,5 +221,5 @@ void relaunch(char *argv[])
         program++;
     if (*program && strchr(*program, '/'))
         check_program(*program);
-    run_tool(argv);
+    run_tool(NULL, 0, argv + 2);
 }

@@ -12,9 +12,14 @@ enum { EXIT_NO_SIMULATOR = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 /* Exits with a message unless the tool is there and can run the program. */
 void launch_check(const char *program);
 
+struct simulation {
+    struct sim_machine machine;
+    int max_threads; /* Alive at once in a process. */
+    char *const *command;
+};
+
 /* `tally_path` names a shared tally for the whole command, or is NULL. */
-_Noreturn void launch(const struct sim_machine *machine, const char *tally_path,
-                      char *const command[]);
+_Noreturn void launch(const struct simulation *simulation, const char *tally_path);
 
 /* When a simulated program calls exec, Valgrind runs papi_sim with the tool's own arguments. */
 bool is_relaunch(char *const argv[]);

@@ -6,7 +6,6 @@
 #include "presets/formula.h"
 #include "utils/shared/program.h"
 #include "utils/sim/geometry.h"
-#include "utils/sim/launch.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -130,7 +129,7 @@ static _Noreturn void end_like(int status)
     exit(SIGNAL_EXIT_BASE + WTERMSIG(status));
 }
 
-void run_for_totals(const struct sim_machine *machine, const char *path, char *const command[])
+void run_for_totals(const struct simulation *simulation, const char *path)
 {
     static const int awaited[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT,
                                   SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
@@ -158,12 +157,12 @@ void run_for_totals(const struct sim_machine *machine, const char *path, char *c
         prctl(PR_SET_PDEATHSIG, SIGKILL); /* The one signal that can't be passed on. */
         signal(SIGCHLD, program_on_child);
         sigprocmask(SIG_SETMASK, &program_mask, NULL);
-        launch(machine, tally.path, command);
+        launch(simulation, tally.path);
     }
 
     const int status = wait_passing_signals(child, &signals);
 
-    if (!write_totals(file, machine, tally.descriptor)) {
+    if (!write_totals(file, &simulation->machine, tally.descriptor)) {
         program_warn("can't write the totals to %s (%s)", path, errno_text(errno));
         exit(EXIT_NO_SIMULATOR);
     }

@@ -2,10 +2,9 @@
 #ifndef PAPILLON_UTILS_SIM_TOTALS_H
 #define PAPILLON_UTILS_SIM_TOTALS_H
 
-#include "components/sim/protocol.h"
+#include "utils/sim/launch.h"
 
 /* Runs the command, writes the file, and ends as the command did. */
-_Noreturn void run_for_totals(const struct sim_machine *machine, const char *path,
-                              char *const command[]);
+_Noreturn void run_for_totals(const struct simulation *simulation, const char *path);
 
 #endif

@@ -393,14 +393,13 @@ static void explain_unknown_instruction(Addr address)
     if (length >= 2 && code[0] == 0x0f && code[1] == 0x0b)
         return; /* ud2 is meant to be illegal. */
     if (decode(code, length).is_avx512)
-        VG_(printf)
-    ("papi_sim: the AVX-512 instruction at %#lx can't be simulated; rebuild with "
-     "-march=x86-64-v3, or add -mno-avx512f\n",
-     address);
-    else VG_(printf)(
-        "papi_sim: the instruction at %#lx can't be simulated; if it is of an extension "
-        "newer than AVX2, rebuild with -march=x86-64-v3\n",
-        address);
+        TELL_USER("the AVX-512 instruction at %#lx can't be simulated; rebuild with "
+                  "-march=x86-64-v3, or add -mno-avx512f\n",
+                  address);
+    else
+        TELL_USER("the instruction at %#lx can't be simulated; if it is of an extension "
+                  "newer than AVX2, rebuild with -march=x86-64-v3\n",
+                  address);
 }
 
 IRSB *instrument(IRSB *block, Addr start)

@@ -46,10 +46,9 @@ struct tally *tally_map(const HChar *path)
     }
     if (sr_isError(result)) {
         if (sr_Err(result) != VKI_ENOENT)
-            VG_(printf)
-        ("papi_sim: can't map %s (errno %lu), so this process is missing from the "
-         "totals; don't change user or use up all descriptors\n",
-         path, sr_Err(result));
+            TELL_USER("can't map %s (errno %lu), so this process is missing from the "
+                      "totals; don't change user or use up all descriptors\n",
+                      path, sr_Err(result));
         return NULL;
     }
 

@@ -18,6 +18,8 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE static __attribute__((noinline))
 
+#define TELL_USER(...) VG_(printf)("papi_sim: " __VA_ARGS__)
+
 /* Never fails: Valgrind ends the run with a message. */
 #define ALLOCATE(type, count) ((type *)VG_(calloc)(SIM_TOOL_NAME, (count), sizeof(type)))
 
