@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-enum { ROUNDS = 5, MAX_WORDS = 16 };
+enum { ROUNDS = 3, MAX_WORDS = 16 };
 enum runner { NATIVE, CACHEGRIND, MODEL, NO_MODEL, RUNNER_COUNT };
 
 static const double model_target = 2.0;
@@ -21,8 +21,11 @@ static const char *const runners[RUNNER_COUNT][MAX_WORDS] = {
 };
 
 static const struct kernel {
-    const char *name, *repeats;
-} kernels[] = {{"dgemm", "2"}, {"dgemm-fma", "2"}, {"triad", "20"}, {"sort", "4"}};
+    const char *name, *size, *repeats;
+} kernels[] = {{"dgemm", "256", "1"},
+               {"dgemm-fma", "256", "1"},
+               {"triad", "1048576", "8"},
+               {"sort", "262144", "2"}};
 
 static double seconds_of(enum runner runner, const struct kernel *kernel)
 {
@@ -33,6 +36,7 @@ static double seconds_of(enum runner runner, const struct kernel *kernel)
         words[count] = runners[runner][count];
     words[count++] = WORKLOAD;
     words[count++] = kernel->name;
+    words[count++] = kernel->size;
     words[count] = kernel->repeats;
 
     struct program_result result = run_program(words);

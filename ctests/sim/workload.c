@@ -1,5 +1,5 @@
-/* `workload KERNEL REPEATS` runs a kernel and prints its CPU time in seconds. It uses no PAPI, so
- * that Cachegrind and papi_sim run the very same program. */
+/* `workload KERNEL SIZE REPEATS` runs a kernel and prints its CPU time in seconds. It uses no PAPI,
+ * so that Cachegrind and papi_sim run the very same program. */
 #include "kernels.h"
 
 #include <stdint.h>
@@ -8,24 +8,23 @@
 #include <string.h>
 #include <time.h>
 
-enum { ORDER = 256, LENGTH = 1 << 20, KEYS = 1 << 18 };
-
+static size_t size; /* The order of the matrices, or the length of the arrays. */
 static double *a, *b, *c;
-static uint32_t keys[KEYS];
+static uint32_t *keys;
 
 static void dgemm(void)
 {
-    dgemm_scalar(ORDER, a, b, c);
+    dgemm_scalar(size, a, b, c);
 }
 
 static void dgemm_with_fma(void)
 {
-    dgemm_fma(ORDER, a, b, c);
+    dgemm_fma(size, a, b, c);
 }
 
 static void triad(void)
 {
-    for (size_t i = 0; i < LENGTH; i++)
+    for (size_t i = 0; i < size; i++)
         c[i] = a[i] + 3.0 * b[i];
 }
 
@@ -58,11 +57,11 @@ static void sort(void)
 {
     static uint64_t state = 1;
 
-    for (size_t i = 0; i < KEYS; i++) {
+    for (size_t i = 0; i < size; i++) {
         state = state * 6364136223846793005U + 1442695040888963407U;
         keys[i] = (uint32_t)(state >> 32);
     }
-    quicksort(keys, keys + KEYS - 1);
+    quicksort(keys, keys + size - 1);
 }
 
 static double cpu_seconds(void)
@@ -73,12 +72,19 @@ static double cpu_seconds(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static double *filled(size_t length)
+static void *allocate(size_t count, size_t bytes)
 {
-    double *array = malloc(LENGTH * sizeof *array);
+    void *array = calloc(count, bytes);
 
     if (!array)
         abort();
+    return array;
+}
+
+static double *filled(size_t length)
+{
+    double *array = allocate(length, sizeof *array);
+
     for (size_t i = 0; i < length; i++)
         array[i] = 1.0 / (double)(i % 7 + 1);
     return array;
@@ -89,26 +95,31 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-        size_t length;
-    } kernels[] = {{"dgemm", dgemm, ORDER * ORDER},
-                   {"dgemm-fma", dgemm_with_fma, ORDER * ORDER},
-                   {"triad", triad, LENGTH},
+        int dimensions;
+    } kernels[] = {{"dgemm", dgemm, 2},
+                   {"dgemm-fma", dgemm_with_fma, 2},
+                   {"triad", triad, 1},
                    {"sort", sort, 0}};
 
-    for (size_t i = 0; argc == 3 && i < sizeof kernels / sizeof *kernels; i++) {
+    for (size_t i = 0; argc == 4 && i < sizeof kernels / sizeof *kernels; i++) {
         if (strcmp(argv[1], kernels[i].name) != 0)
             continue;
-        a = filled(kernels[i].length);
-        b = filled(kernels[i].length);
-        c = filled(kernels[i].length);
+        size = strtoul(argv[2], NULL, 10);
+
+        const size_t lengths[] = {1, size, size * size};
+
+        a = filled(lengths[kernels[i].dimensions]);
+        b = filled(lengths[kernels[i].dimensions]);
+        c = filled(lengths[kernels[i].dimensions]);
+        keys = allocate(size, sizeof *keys);
 
         const double start = cpu_seconds();
 
-        for (int left = atoi(argv[2]); left > 0; left--)
+        for (int left = atoi(argv[3]); left > 0; left--)
             kernels[i].run();
         printf("%.6f\n", cpu_seconds() - start);
         return EXIT_SUCCESS;
     }
-    fputs("usage: workload dgemm|dgemm-fma|triad|sort REPEATS\n", stderr);
+    fputs("usage: workload dgemm|dgemm-fma|triad|sort SIZE REPEATS\n", stderr);
     return EXIT_FAILURE;
 }

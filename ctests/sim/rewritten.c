@@ -1,0 +1,109 @@
+/* The tool replaces Valgrind's code for FMAs and scalar loads, and drops writes of registers. */
+#include "kernels.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+enum { PAGE = 4096 };
+
+union vector {
+    double doubles[4];
+    float floats[8];
+    uint64_t words[4];
+};
+
+/* Products of these are inexact, so two roundings would show. */
+static const union vector doubles[3] = {{.doubles = {0.1, -1.7, 3.3, 1e10 / 3}},
+                                        {.doubles = {0.3, 2.9, -0.7, 1e-10 / 7}},
+                                        {.doubles = {-1 / 3.0, 0.9, 4.1, 5.3}}};
+static const union vector floats[3] = {{.floats = {0.1F, -1.7F, 3.3F, 9, 0.7F, 6.1F, -2.3F, 8.9F}},
+                                       {.floats = {0.3F, 2.9F, -0.7F, 7, 1.1F, -0.9F, 4.7F, 1.3F}},
+                                       {.floats = {-0.3F, 0.9F, 4.1F, 5, 3.7F, 0.2F, 1.9F, -7.7F}}};
+
+static void print(const char *name, const union vector *result)
+{
+    printf("%s:", name);
+    for (int i = 0; i < 4; i++)
+        printf(" %016" PRIx64, result->words[i]);
+    putchar('\n');
+}
+
+/* The code finds its inputs in ymm1, ymm9 and ymm2 or at (%1), and leaves its result in ymm1. */
+#define SHOW(inputs, code)                                                                        \
+    __asm__ volatile("vmovupd (%1), %%ymm2; vmovupd 32(%1), %%ymm9; vmovupd 64(%1), %%ymm1;" code \
+                     "; vmovupd %%ymm1, %0"                                                       \
+                     : "=m"(result)                                                               \
+                     : "r"(inputs)                                                                \
+                     : "xmm1", "xmm2", "xmm9", "memory");                                         \
+    print(code, &result);
+
+#define SHOW_WIDTH(inputs, name, r)                          \
+    SHOW(inputs, name " %%" r "mm2, %%" r "mm9, %%" r "mm1") \
+    SHOW(inputs, name " (%1), %%" r "mm9, %%" r "mm1")
+#define SHOW_PACKED(name)               \
+    SHOW_WIDTH(doubles, name "pd", "y") \
+    SHOW_WIDTH(floats, name "ps", "x")
+#define SHOW_ALL(name)                  \
+    SHOW_PACKED(name)                   \
+    SHOW_WIDTH(doubles, name "sd", "x") \
+    SHOW_WIDTH(floats, name "ss", "x")
+#define SHOW_ORDER(order)          \
+    SHOW_ALL("vfmadd" order)       \
+    SHOW_ALL("vfmsub" order)       \
+    SHOW_ALL("vfnmadd" order)      \
+    SHOW_ALL("vfnmsub" order)      \
+    SHOW_PACKED("vfmaddsub" order) \
+    SHOW_PACKED("vfmsubadd" order)
+
+static char *guarded_page;
+
+static void open_the_page(int number, siginfo_t *info, void *context)
+{
+    const greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+
+    (void)number;
+    if (info->si_addr != guarded_page || registers[REG_RCX] != 42)
+        abort();
+    mprotect(guarded_page, PAGE, PROT_READ);
+}
+
+/* The handler sees the registers of the moment, and the FMA then runs just once. */
+static void show_fault_in_fma(void)
+{
+    union vector result;
+
+    guarded_page = mmap(NULL, PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = open_the_page, .sa_flags = SA_SIGINFO},
+              NULL);
+    __asm__ volatile("vmovupd (%1), %%ymm1; vaddpd %%ymm1, %%ymm1, %%ymm1; mov $42, %%ecx;"
+                     "vfmadd213pd (%2), %%ymm1, %%ymm1; mov $0, %%ecx; vmovupd %%ymm1, %0"
+                     : "=m"(result)
+                     : "r"(doubles), "r"(guarded_page)
+                     : "rcx", "xmm1", "memory");
+    print("fault", &result);
+}
+
+void print_rewritten_instructions(void)
+{
+    union vector result;
+
+    SHOW_ORDER("132")
+    SHOW_ORDER("213")
+    SHOW_ORDER("231")
+    SHOW(doubles, "vfmadd231pd %%ymm1, %%ymm1, %%ymm1; vfmadd231pd %%ymm1, %%ymm9, %%ymm2;"
+                  "vaddpd %%ymm2, %%ymm1, %%ymm1")
+    SHOW(doubles, "vfmadd231sd %%xmm2, %%xmm9, %%xmm1; vfmadd231sd %%xmm1, %%xmm9, %%xmm1;"
+                  "vmulsd %%xmm1, %%xmm1, %%xmm1")
+    SHOW(doubles, "vfmadd231sd %%xmm2, %%xmm9, %%xmm1; vfmadd231pd %%xmm2, %%xmm9, %%xmm1")
+    SHOW(doubles, "vfmadd231sd %%xmm2, %%xmm9, %%xmm1; vunpckhpd %%xmm1, %%xmm1, %%xmm1")
+    SHOW(floats, "vfmadd231ss %%xmm2, %%xmm9, %%xmm1; vshufps $0x1b, %%xmm1, %%xmm1, %%xmm1")
+    SHOW(doubles, "movsd (%1), %%xmm1")
+    SHOW(floats, "movss (%1), %%xmm1")
+    SHOW(doubles, "pxor %%xmm1, %%xmm1; movsd %%xmm2, %%xmm1")
+    SHOW(doubles, "pxor %%xmm1, %%xmm1; movhpd (%1), %%xmm1; movlpd 8(%1), %%xmm1")
+    show_fault_in_fma();
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later
+ * The input is an x86-64 instruction. */
+#include "components/sim/tool/decode.h"
+#include "fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const struct instruction instruction = decode(data, size);
+
+    if (instruction.operations > 16 || instruction.third > IN_MEMORY)
+        abort();
+    return 0;
+}
