@@ -52,7 +52,7 @@ function(papillon_test name)
   endif()
   if(PAPILLON_SANITIZE MATCHES "address")
     # libpciaccess leaks its table of names when hwloc unloads this plug-in.
-    list(APPEND arg_ENVIRONMENT HWLOC_COMPONENTS=-pci)
+    list(APPEND arg_ENVIRONMENT HWLOC_PLUGINS_BLACKLIST=hwloc_pci)
   endif()
   if(NOT arg_TIMEOUT)
     set(arg_TIMEOUT 300)
