@@ -107,6 +107,26 @@ CASE(a_signal_handler_counts)
     assert_equal(stop_first(set), 1000);
 }
 
+static unsigned long raise_a_signal(void)
+{
+    raise(SIGUSR1);
+    multiply(1); /* Back in what the library has called. */
+    return 1;
+}
+
+CASE(so_does_one_that_interrupts_the_library)
+{
+    init_library();
+    signal(SIGUSR1, multiply_in_handler);
+    assert_ok(PAPI_thread_init(raise_a_signal));
+
+    const int set = SET_OF("PAPI_FML_INS");
+
+    assert_ok(PAPI_start(set));
+    PAPI_thread_id();
+    assert_equal(stop_first(set), 10);
+}
+
 CASE(the_library_is_left_out_of_a_running_set)
 {
     enum { ROUNDS = 100, CALLER_INSTRUCTIONS = 16 };

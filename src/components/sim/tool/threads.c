@@ -12,9 +12,14 @@
 #include <pub_tool_clientstate.h>
 #include <pub_tool_libcproc.h>
 
+enum { NESTED_SIGNALS = 16 };
+
 struct thread {
     Int kernel_id; /* 0 until it first runs. */
     Addr library_entry_sp;
+    /* Its values under the signal handlers. A ring, since one that calls longjmp leaves its own. */
+    Addr interrupted[NESTED_SIGNALS];
+    UInt signal_depth;
     struct core *core; /* NULL without the model. */
     struct tally *own;
     XArray *inherited; /* Of struct tally *. */
@@ -109,6 +114,26 @@ static void on_pause(ThreadId id, ULong blocks_done)
     (void)id;
     (void)blocks_done;
     thread_drain();
+}
+
+/* A handler is the program's work, even if it has interrupted the library. */
+static void before_handler(ThreadId id, Int number, Bool has_own_stack)
+{
+    struct thread *thread = threads[id];
+
+    (void)number;
+    (void)has_own_stack;
+    thread->interrupted[thread->signal_depth++ % NESTED_SIGNALS] = thread->library_entry_sp;
+    thread->library_entry_sp = OUTSIDE_THE_LIBRARY;
+}
+
+static void after_handler(ThreadId id, Int number)
+{
+    struct thread *thread = threads[id];
+
+    (void)number;
+    if (thread->signal_depth > 0)
+        thread->library_entry_sp = thread->interrupted[--thread->signal_depth % NESTED_SIGNALS];
 }
 
 static void on_create(ThreadId parent, ThreadId id)
@@ -233,6 +258,8 @@ void threads_init(void)
     VG_(track_pre_thread_ll_exit)(on_exit);
     VG_(track_start_client_code)(on_resume);
     VG_(track_stop_client_code)(on_pause);
+    VG_(track_pre_deliver_signal)(before_handler);
+    VG_(track_post_deliver_signal)(after_handler);
     VG_(needs_syscall_wrapper)(before_system_call, after_system_call);
     VG_(atfork)(NULL, NULL, in_forked_child);
 }
