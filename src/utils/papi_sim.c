@@ -105,12 +105,12 @@ int main(int argc, char **argv)
 
     if (command[0][0] == '-')
         program_usage_error("'%s' looks like an option; write ./%s", command[0], command[0]);
+    launch_check(command[0]);
     if (uses_host)
         program_check(topology_describe(&host));
     if (geometry_settle(&geometry, uses_host ? &host.mem_hierarchy : NULL, &simulation.machine) !=
         PAPI_OK)
         program_usage_error("%s", error_text());
-    launch_check(command[0]);
     if (sim_is_running())
         run_in_outer_simulator(command, has_options);
     simulation.command = command;

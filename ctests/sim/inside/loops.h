@@ -9,9 +9,9 @@ typedef void loop(long rounds, void *memory);
 
 /* The body finds `memory` in %rsi, must keep %rdi, and may use the labels from 2 up. A round has
  * two more instructions, of which one is a conditional branch. */
-#define LOOP(name, body)                                                            \
-    __asm__(".pushsection .text\n" #name ":\n1:\n" body "\ndec %rdi\njnz 1b\nret\n" \
-            ".popsection");                                                         \
+#define LOOP(name, body)                                                                        \
+    __asm__(".pushsection .text\n.p2align 6\n" #name ":\n1:\n" body "\ndec %rdi\njnz 1b\nret\n" \
+            ".popsection");                                                                     \
     __attribute__((visibility("hidden"))) loop name
 
 /* What `rounds` rounds add to the values of the stopped set, less the cost of the call. */

@@ -26,7 +26,7 @@ static const char *const fixed_options[] = {
     "--vgdb=no",
     "--trace-children=yes",
     "--fair-sched=yes", /* Else a thread that spins may starve the one that it waits for. */
-    "--num-callers=1",  /* Without debug information, the callers of a crash would be noise. */
+    "--num-callers=2",  /* The least. Without debug information, a crash's callers are noise. */
     "--run-libc-freeres=no",
     "--run-cxx-freeres=no",
 };

@@ -15,7 +15,8 @@ target_compile_options(papisim PRIVATE -Wall -Wextra -Wshadow -Wconversion -Wmis
   $<$<BOOL:${PAPILLON_WERROR}>:-Werror> -O2 -fno-strict-aliasing -fno-builtin -fno-pie
   -fno-stack-protector -mno-avx ${bare})
 target_link_options(papisim PRIVATE -static -no-pie -nodefaultlibs -nostartfiles ${bare}
-  LINKER:-u,_start "LINKER:-Ttext-segment=${load_address}" LINKER:--wrap=vgPlain_di_notify_mmap)
+  LINKER:-u,_start "LINKER:-Ttext-segment=${load_address}" LINKER:--wrap=vgPlain_di_notify_mmap
+  $<$<C_COMPILER_ID:Clang>:-Wno-unused-command-line-argument>)
 target_link_libraries(papisim PRIVATE ${VALGRIND_LDFLAGS})
 
 install(TARGETS papisim DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/papillon")

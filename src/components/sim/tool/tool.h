@@ -15,6 +15,8 @@
 #include <pub_tool_tooliface.h>
 #include <stdbool.h>
 
+enum { SIM_EXIT_FAILURE = 125 }; /* As papi_sim's own. */
+
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE static __attribute__((noinline))
 
