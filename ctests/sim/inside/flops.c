@@ -50,18 +50,18 @@ BODY_COUNTS(moves_logic_comparisons_and_conversions_are_no_arithmetic,
 /* An odd order leaves a remainder to the vector loops. */
 static const size_t orders[] = {64, 101};
 
-#define CHECK_GEMM(gemm, real, precision)                       \
-    for (size_t i = 0; i < COUNT_OF(orders); i++) {             \
-        const size_t n = orders[i];                             \
-        real *const a = fresh_memory(3 * n * n * sizeof(real)); \
-        const int set = SET_OF("PAPI_FP_OPS", precision);       \
-        long long values[2];                                    \
-                                                                \
-        assert_ok(PAPI_start(set));                             \
-        gemm(n, a, a + n * n, a + 2 * n * n);                   \
-        assert_ok(PAPI_stop(set, values));                      \
-        assert_equal(values[0], 2 * n * n * n);                 \
-        assert_equal(values[1], 2 * n * n * n);                 \
+#define CHECK_GEMM(gemm, real, precision)                                   \
+    for (size_t i = 0; i < COUNT_OF(orders); i++) {                         \
+        const size_t n = orders[i];                                         \
+        __typeof__(real) *const a = fresh_memory(3 * n * n * sizeof(real)); \
+        const int set = SET_OF("PAPI_FP_OPS", precision);                   \
+        long long values[2];                                                \
+                                                                            \
+        assert_ok(PAPI_start(set));                                         \
+        gemm(n, a, a + n * n, a + 2 * n * n);                               \
+        assert_ok(PAPI_stop(set, values));                                  \
+        assert_equal(values[0], 2 * n * n * n);                             \
+        assert_equal(values[1], 2 * n * n * n);                             \
     }
 
 CASE(scalar_gemm_has_twice_n_cubed_operations)
