@@ -24,14 +24,21 @@ const struct file_event *file_events_find(const struct file_events *table, const
 
 static struct file_event *append(struct file_events *table, const struct file_event *event)
 {
-    struct file_event *events = realloc(table->events, (table->count + 1) * sizeof *events);
+    if (table->count == table->room) {
+        const size_t room = table->room * 2 + 16;
+        struct file_event *grown = realloc(table->events, room * sizeof *grown);
 
-    if (!events)
-        return NULL;
-    table->events = events;
-    events[table->count] = *event;
-    events[table->count].if_denied = table->if_denied;
-    return &events[table->count++];
+        if (!grown)
+            return NULL;
+        table->events = grown;
+        table->room = room;
+    }
+
+    struct file_event *entry = &table->events[table->count++];
+
+    *entry = *event;
+    entry->if_denied = table->if_denied;
+    return entry;
 }
 
 void file_events_add(struct file_events *table, const struct file_event *event,

@@ -42,6 +42,7 @@ struct file_events {
     const char *if_denied; /* The remedy for a file that the user may not read, or NULL. */
     struct file_event *events;
     size_t count;
+    size_t room;
     bool out_of_memory;
 };
 
