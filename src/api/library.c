@@ -15,8 +15,7 @@ int PAPI_library_init(int version)
                          "the program asks for PAPI %d.%d (%#x), but this library is %d.%d; pass "
                          "PAPI_VER_CURRENT, and link the library that goes with your papi.h",
                          PAPI_VERSION_MAJOR(version), PAPI_VERSION_MINOR(version),
-                         (unsigned)version, PAPI_VERSION_MAJOR(own),
-                         PAPI_VERSION_MINOR(own));
+                         (unsigned)version, PAPI_VERSION_MAJOR(own), PAPI_VERSION_MINOR(own));
 
     const int status = library_init();
 

@@ -22,7 +22,7 @@ struct table_source {
 extern const struct table_source builtin_tables[];
 extern const size_t builtin_table_count;
 
-/* Their `match` lines, then an empty one. Finding the CPU in these touches no other table's page. */
+/* Their `match` lines, then an empty one. A search of these touches no table's pages. */
 extern const struct table_match {
     char pattern[48];
     unsigned table;
