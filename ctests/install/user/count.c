@@ -17,7 +17,7 @@ int main(int argc, char *argv[])
     }
     PAPI_start(set);
     for (int i = 0; i < 1000; i++)
-        sum += 1.5;
+        sum = sum + 1.5;
     if (PAPI_stop(set, &count) != PAPI_OK)
         return 1;
     printf("%lld\n", count);
