@@ -120,8 +120,8 @@ int twin_region_call(const char *what, const char *region)
     return strcmp(what, "read") == 0 ? PAPI_hl_read(region) : PAPI_hl_region_end(region);
 }
 
-/* One page fault for each. */
-void touch_pages(int count)
+/* One page fault for each, and none for a sanitizer's shadow of it. */
+__attribute__((no_sanitize("address", "thread"))) void touch_pages(int count)
 {
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     const size_t size = (size_t)count * page;

@@ -96,8 +96,9 @@ TEST(command_line_counts_its_work)
     run(1, "papi_command_line", "perf::TASK-CLOCK", "no\"such", "page-faults");
     assert_line("^Failed adding: no\"such$");
     assert_true(captured_number("^perf::TASK-CLOCK : \t([0-9]+) ns$") > 1e5);
-    /* A read and a write fault for each page of 4 MiB, and a sanitizer's; fewer with huge pages. */
-    assert_between(captured_number("^page-faults : \t([0-9]+)$"), 2, 2400);
+    /* A read and a write fault for each page of 4 MiB at most; fewer with huge pages. A sanitizer
+     * adds those of its shadow memory. */
+    assert_between(captured_number("^page-faults : \t([0-9]+)$"), 2, IS_SANITIZED ? 8000 : 2100);
     run(0, "papi_command_line", "-x", "page-faults");
     assert_line("^page-faults : \t0X[0-9A-F]+$");
     run(1, "papi_command_line", "--json", "no\"such", "page-faults");
