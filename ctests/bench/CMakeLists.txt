@@ -7,6 +7,7 @@ function(papillon_benchmark name)
 endfunction()
 
 papillon_benchmark(host_cost ${CMAKE_DL_LIBS})
+papillon_benchmark(region_scale papi)
 
 if(PAPILLON_GUEST)
   papillon_benchmark(guest_cost papi)

@@ -6,17 +6,21 @@
 
 #include <stdlib.h>
 
+#define HARD_SEPARATORS ";\r\n"
+
 /* The commas of perf's "cpu/event=0x3c,umask=1/" are part of the name. */
 static size_t item_length(const char *text)
 {
-    const size_t head = strcspn(text, ",\n/");
-    const size_t terms = text[head] == '/' ? strcspn(text + head + 1, "/:\n") : 0;
-    const size_t inside = terms > 0 && text[head + 1 + terms] == '/' &&
-                                  strcspn(text + head, "=,") < strcspn(text + head, ",")
-                              ? head + 1 + terms
-                              : head;
+    const char *slash = text + strcspn(text, "/," HARD_SEPARATORS);
+    const char *rest = text;
 
-    return inside + strcspn(text + inside, ",\n");
+    if (*slash == '/') {
+        const char *closing = slash + 1 + strcspn(slash + 1, "/:." HARD_SEPARATORS);
+
+        if (*closing == '/' && strcspn(slash, "=,") < strcspn(slash, ","))
+            rest = closing;
+    }
+    return (size_t)(rest - text) + strcspn(rest, "," HARD_SEPARATORS);
 }
 
 static struct listed_name split_mode(char *item)

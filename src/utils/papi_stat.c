@@ -245,10 +245,10 @@ static void take_option(int id, struct run_request *request, char **events)
             program_fail("%s can't be written: %s", optarg, strerror(errno));
         break;
     case OPTION_CSV:
-        format = FORMAT_CSV;
-        break;
     case OPTION_JSON:
-        format = FORMAT_JSON;
+        if (format == (id == OPTION_CSV ? FORMAT_JSON : FORMAT_CSV))
+            program_usage_error("choose one of --csv and --json");
+        format = id == OPTION_CSV ? FORMAT_CSV : FORMAT_JSON;
         break;
     default:
         break;
