@@ -48,7 +48,7 @@ RUN_CASE(the_page_sorts_folds_and_draws_and_names_stay_text)
     assert_string_equal(text_at(seen, "ascending/1"), "&lt;/script&gt;&lt;img&gt;");
     assert_equal(json_array_size(json_at(seen, "folded")), 1);
     assert_string_equal(text_at(seen, "bars/1"), "rank 1: 1.5 s");
-    assert_string_equal(text_at(seen, "dots/2"), "solve: 0.0313 flop/byte, 0.000003 GFLOP/s");
+    assert_string_equal(text_at(seen, "dots/2"), "solve: 0.0313 flop/byte, 3e-6 GFLOP/s");
     assert_equal(number_at(seen, "roofs"), 1);
     assert_equal(number_at(seen, "images"), 0);
 }
