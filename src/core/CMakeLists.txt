@@ -20,6 +20,7 @@ target_sources(papillon_objects PRIVATE
   plan_layout.c
   plan_open.c
   rates.c
+  rebasing.c
   scheduling.c
   set_options.c
   suggestion.c

@@ -14,25 +14,6 @@
 #include <string.h>
 
 #define RARE __attribute__((noinline))
-#define unlikely(condition) __builtin_expect(!!(condition), 0)
-
-enum warning { WARNED_OF_ESTIMATE = 1, WARNED_AT_READ = 2, WARNED_AT_STOP = 4 };
-
-static inline uintptr_t gate_of(const struct event_set *set)
-{
-    return atomic_load_explicit(&set->gate, memory_order_acquire);
-}
-
-static int read_groups(const struct plan *plan, const struct group *end, uint64_t *snapshot)
-{
-    for (const struct group *group = plan->groups; group != end; group++) {
-        const int status = group->read_timed(group->counters, reading_in(snapshot, group));
-
-        if (unlikely(status != PAPI_OK))
-            return status;
-    }
-    return PAPI_OK;
-}
 
 /* Backwards, so that the hardware's group is read last here and first at the stop. */
 static inline int take_baseline(const struct plan *plan, bool is_watched)
@@ -89,9 +70,8 @@ static int judge(struct event_set *set, const struct event *event, PAPIX_quality
     return PAPI_OK;
 }
 
-/* For callers that see no quality. Leaves `values` alone if it fails. */
-static int deliver(struct event_set *set, const uint64_t *snapshot, long long *values,
-                   enum warning occasion)
+int set_deliver(struct event_set *set, const uint64_t *snapshot, long long *values,
+                enum warning occasion)
 {
     const struct plan *plan = &set->plan;
     long long results[plan->member_count + 1];
@@ -123,8 +103,8 @@ RARE static int finish_with_arithmetic(struct event_set *set, uint64_t *snapshot
     for (; group && status == PAPI_OK; group = group->next)
         status = group->read_timed(group->counters, reading_in(snapshot, group));
     if (status == PAPI_OK)
-        status = deliver(set, snapshot, values,
-                         snapshot == plan->latest ? WARNED_AT_STOP : WARNED_AT_READ);
+        status = set_deliver(set, snapshot, values,
+                             snapshot == plan->latest ? WARNED_AT_STOP : WARNED_AT_READ);
     return reported(status);
 }
 
@@ -151,32 +131,7 @@ __attribute__((always_inline)) static inline int measure(struct event_set *set, 
     return PAPI_OK;
 }
 
-/* Another thread's set is read under the lock, since that thread may exit and close it. Returns
- * whether it took the lock. */
-static bool begin_visit(const struct event_set *set)
-{
-    const uintptr_t gate = gate_of(set);
-    const bool is_visitor = gate_is_running(gate) && gate != thread_key();
-
-    if (is_visitor)
-        library_lock();
-    return is_visitor;
-}
-
-static int end_visit(bool has_lock, int status)
-{
-    return has_lock ? library_unlock_with(status) : status;
-}
-
-static bool is_counting(const struct event_set *set)
-{
-    const uintptr_t gate = gate_of(set);
-
-    return gate_is_running(gate) && gate != GATE_LAST_CALLS && set->plan.is_open;
-}
-
-/* In any state and from any thread, within a visit. */
-static int take_snapshot(const struct event_set *set, uint64_t *snapshot)
+int set_take_snapshot(const struct event_set *set, uint64_t *snapshot)
 {
     const struct plan *plan = &set->plan;
 
@@ -191,10 +146,10 @@ RARE static int read_as_visitor(struct event_set *set, long long *values)
 {
     const bool has_lock = begin_visit(set);
     uint64_t snapshot[set->plan.snapshot_size + 1];
-    int status = take_snapshot(set, snapshot);
+    int status = set_take_snapshot(set, snapshot);
 
     if (status == PAPI_OK)
-        status = deliver(set, snapshot, values, WARNED_AT_READ);
+        status = set_deliver(set, snapshot, values, WARNED_AT_READ);
     return reported(end_visit(has_lock, status));
 }
 
@@ -214,7 +169,7 @@ int event_set_read_quality(struct event_set *set, long long *values, PAPIX_quali
     const struct plan *plan = &set->plan;
     const bool has_lock = begin_visit(set);
     uint64_t snapshot[plan->snapshot_size + 1];
-    const int status = take_snapshot(set, snapshot);
+    const int status = set_take_snapshot(set, snapshot);
 
     for (size_t i = 0; status == PAPI_OK && i < plan->member_count; i++)
         quality[i] = member_value(&plan->members[i], plan->baseline, snapshot, &values[i]);
@@ -230,7 +185,7 @@ RARE static int snapshot_as_visitor(const struct event_set *set, uint64_t *snaps
 {
     const bool has_lock = begin_visit(set);
 
-    return end_visit(has_lock, take_snapshot(set, snapshot));
+    return end_visit(has_lock, set_take_snapshot(set, snapshot));
 }
 
 int event_set_snapshot(struct event_set *set, uint64_t *snapshot)
@@ -238,17 +193,6 @@ int event_set_snapshot(struct event_set *set, uint64_t *snapshot)
     if (unlikely(gate_of(set) != thread_key()))
         return snapshot_as_visitor(set, snapshot);
     return read_groups(&set->plan, set->plan.groups_end, snapshot);
-}
-
-static bool is_misjudged(const struct member *member)
-{
-    for (size_t i = 0; i < member->event->term_count; i++) {
-        const struct counters *counters = member->terms[i].group->counters;
-
-        if (counters && counters->is_misjudged)
-            return true;
-    }
-    return false;
 }
 
 RARE static bool between_with_arithmetic(const struct plan *plan, const uint64_t *before,
@@ -418,7 +362,7 @@ RARE static int stop_and_disable(struct event_set *set, long long *values)
     if (status == PAPI_OK && set->plan.is_watched && !has_lock && !is_in_handler)
         status = make_last_calls(set, values != NULL);
     if (status == PAPI_OK)
-        status = deliver(set, set->plan.latest, values, WARNED_AT_STOP);
+        status = set_deliver(set, set->plan.latest, values, WARNED_AT_STOP);
     return reported(end_visit(has_lock, library_unlock_with(status)));
 }
 
@@ -445,114 +389,4 @@ int event_set_stop(struct event_set *set, long long *values)
         return fail_to_stop(set, status);
     atomic_store_explicit(&set->gate, key + GATE_PARKED, memory_order_release);
     return PAPI_OK;
-}
-
-/* Moves the baseline up to a snapshot, or clears what a stopped set has kept. */
-static int restart_from(struct event_set *set, const uint64_t *snapshot)
-{
-    const struct plan *plan = &set->plan;
-    const size_t cumulative_size = plan->cumulative_end == plan->groups_end
-                                       ? plan->snapshot_size
-                                       : plan->cumulative_end->offset;
-
-    for (size_t i = 0; i < cumulative_size; i++)
-        plan->baseline[i] = snapshot[i];
-    for (size_t i = cumulative_size; i < plan->snapshot_size; i++)
-        plan->latest[i] = 0;
-    for (const struct group *group = plan->groups; group != plan->groups_end; group++) {
-        const int status =
-            group->component->rebase && is_counting(set)
-                ? group->component->rebase(group->counters, reading_in(plan->baseline, group))
-                : PAPI_OK;
-
-        if (status != PAPI_OK)
-            return status;
-    }
-    return PAPI_OK;
-}
-
-int event_set_reset(struct event_set *set)
-{
-    const struct plan *plan = &set->plan;
-    const bool has_lock = begin_visit(set);
-    uint64_t snapshot[plan->snapshot_size + 1];
-    const int status = is_counting(set) ? read_groups(plan, plan->cumulative_end, snapshot)
-                                        : take_snapshot(set, snapshot);
-
-    return end_visit(has_lock, status == PAPI_OK ? restart_from(set, snapshot) : status);
-}
-
-int event_set_accumulate(struct event_set *set, long long *values)
-{
-    const struct plan *plan = &set->plan;
-    const bool has_lock = begin_visit(set);
-    uint64_t snapshot[plan->snapshot_size + 1];
-    long long counts[plan->member_count + 1];
-    int status = take_snapshot(set, snapshot);
-
-    for (size_t i = 0; plan->is_unsettled && i < plan->member_count && status == PAPI_OK; i++)
-        if (is_misjudged(&plan->members[i]))
-            status = fail_with(PAPI_ENOSUPP,
-                               "%s was registered after the start and is no whole count, so it "
-                               "can't be accumulated; start the set again",
-                               plan->members[i].event->name);
-    if (status == PAPI_OK)
-        status = deliver(set, snapshot, counts, WARNED_AT_READ);
-    if (status != PAPI_OK)
-        return end_visit(has_lock, status);
-    for (size_t i = 0; i < plan->member_count; i++)
-        member_accumulate(&plan->members[i], counts[i], &values[i]);
-    return end_visit(has_lock, restart_from(set, snapshot));
-}
-
-static int check_writable(const struct plan *plan, size_t index)
-{
-    const struct member *member = &plan->members[index];
-    const struct term *term = member->terms;
-    bool is_writable = !member->event->formula &&
-                       (term->group->component->write ||
-                        (term->group->kind == VALUE_CUMULATIVE && term->type != VALUE_DOUBLE));
-
-    for (size_t i = 0; i < index; i++)
-        is_writable &= plan->members[i].terms->word != term->word;
-    if (!is_writable)
-        return fail_with(PAPI_ENOSUPP,
-                         "%s is derived, shares its counter or is not a count, so it can't be "
-                         "written; use PAPI_reset",
-                         member->event->name);
-    return PAPI_OK;
-}
-
-/* A counter that can't be set is given the baseline from which it would have the value. */
-static int write_running(struct event_set *set, const long long *values)
-{
-    const struct plan *plan = &set->plan;
-    uint64_t snapshot[plan->snapshot_size];
-    int status = PAPI_OK;
-
-    for (size_t i = 0; i < plan->member_count && status == PAPI_OK; i++)
-        status = check_writable(plan, i);
-    if (status == PAPI_OK)
-        status = read_groups(plan, plan->cumulative_end, snapshot);
-    for (size_t i = 0; i < plan->member_count && status == PAPI_OK; i++) {
-        const struct group *group = plan->members[i].terms->group;
-        const size_t word = plan->members[i].terms->word;
-
-        if (group->component->write) {
-            status = group->component->write(group->counters, word - group->offset - WORD_VALUES,
-                                             (uint64_t)values[i]);
-            continue;
-        }
-        memcpy(plan->baseline + group->offset, snapshot + group->offset, sizeof(struct reading));
-        plan->baseline[word] = snapshot[word] - (uint64_t)values[i];
-    }
-    return status;
-}
-
-int event_set_write(struct event_set *set, const long long *values)
-{
-    const bool has_lock = begin_visit(set);
-
-    return end_visit(has_lock,
-                     is_counting(set) ? write_running(set, values) : set_check_bound(set));
 }
