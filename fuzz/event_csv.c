@@ -27,19 +27,11 @@ static int define(void *context, const struct csv_definition *definition)
     return PAPI_OK;
 }
 
-static void complain(void *context, const char *file, unsigned line, const char *cause)
-{
-    (void)context;
-    (void)file;
-    if (line == 0 || *cause == '\0')
-        abort();
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = fuzz_text(data, size);
 
-    event_csv_parse("input", text, &(struct csv_reader){is_this_cpu, define, complain, NULL});
+    event_csv_parse("input", text, &(struct csv_reader){is_this_cpu, define, fuzz_complain, NULL});
     free(text);
     return 0;
 }

@@ -11,19 +11,12 @@ static int define(void *context, const struct json_event *event)
     return PAPI_OK;
 }
 
-static void complain(void *context, const char *file, unsigned line, const char *cause)
-{
-    (void)context;
-    (void)file;
-    if (line == 0 || *cause == '\0')
-        abort();
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = fuzz_text(data, size);
 
-    event_json_parse("/nonexistent/input", text, &(struct json_reader){define, complain, NULL});
+    event_json_parse("/nonexistent/input", text,
+                     &(struct json_reader){define, fuzz_complain, NULL});
     free(text);
     return 0;
 }

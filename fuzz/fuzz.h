@@ -21,4 +21,13 @@ static inline char *fuzz_text(const uint8_t *data, size_t size)
     return text;
 }
 
+/* A parser must name the line and the cause of each fault. */
+static inline void fuzz_complain(void *context, const char *file, unsigned line, const char *cause)
+{
+    (void)context;
+    (void)file;
+    if (line == 0 || *cause == '\0')
+        abort();
+}
+
 #endif
