@@ -6,6 +6,7 @@
 #include "support/files.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -130,6 +131,40 @@ CASE(overflow_calls_equal_the_count_over_the_threshold)
         assert_between(values[0], LENGTH, LENGTH + 2000 + 1000 * overflows);
         drop_set(set);
     }
+}
+
+/* The caller frees the warnings. */
+static char *overflow_on_cycles(int threshold, long long length, long long *cycles)
+{
+    const int set = SET_OF("PAPI_TOT_CYC");
+
+    assert_ok(PAPI_overflow(set, PAPI_TOT_CYC, threshold, 0, count_overflow));
+    capture_stderr_begin();
+    assert_ok(PAPI_start(set));
+    run_instructions(length);
+    *cycles = stop_first(set);
+    drop_set(set);
+    return capture_stderr_end();
+}
+
+CASE(a_count_that_the_kernel_has_throttled_gets_a_warning)
+{
+    enum { LENGTH = 40000000 };
+    long long rare, frequent;
+
+    init_library();
+    write_file("/proc/sys/kernel", "perf_event_max_sample_rate", "5000");
+
+    char *silence = overflow_on_cycles(1000000, LENGTH, &rare);
+    char *warning = overflow_on_cycles(50000, LENGTH, &frequent);
+
+    write_file("/proc/sys/kernel", "perf_event_max_sample_rate", "100000");
+    assert_near(rare, LENGTH, 0.001);
+    assert_string_equal(silence, "");
+    assert_true(frequent < LENGTH / 2);
+    assert_contains(warning, "counts may be too low");
+    free(silence);
+    free(warning);
 }
 
 CASE(profil_finds_the_loop)

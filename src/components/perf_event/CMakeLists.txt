@@ -17,5 +17,6 @@ target_sources(papillon_objects PRIVATE
   read.c
   sysfs_events.c
   table_events.c
+  throttling.c
 )
 add_subdirectory(arch)

@@ -98,7 +98,8 @@ static int open_event(const struct opening *opening, struct kernel_group *kernel
 
     struct kernel_event *event = &kernel->events[kernel->size++];
 
-    *event = (struct kernel_event){descriptor, slot, attr->sample_period, NULL};
+    *event = (struct kernel_event){
+        .descriptor = descriptor, .slot = slot, .period = attr->sample_period};
     if (attr->sample_period == 0)
         return PAPI_OK;
     return signal_on_overflow(descriptor, request->owner,
@@ -159,6 +160,7 @@ static int open_for_core_type(const struct opening *opening, size_t type, enum t
         if (request->periods && request->periods[slot] != 0) {
             attr.sample_period = request->periods[slot];
             attr.precise_ip = native.precise_level & 3U;
+            opening->group->may_be_throttled = opening->is_core;
         }
         status = set_modes(opening, spec, &native, &attr);
         if (status == PAPI_OK)
@@ -412,5 +414,10 @@ int perf_group_start(struct counters *counters)
 
 int perf_group_stop(struct counters *counters)
 {
-    return switch_leaders((const struct perf_group *)counters, PERF_EVENT_IOC_DISABLE);
+    struct perf_group *group = (struct perf_group *)counters;
+    const int status = switch_leaders(group, PERF_EVENT_IOC_DISABLE);
+
+    if (status == PAPI_OK && group->may_be_throttled)
+        perf_group_check_throttling(group);
+    return status;
 }

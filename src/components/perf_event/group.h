@@ -9,11 +9,15 @@
 /* In place of an index into the request: the event is there only for its times. */
 #define SLOT_NONE SIZE_MAX
 
+/* What read(2) gives before the values. */
+enum { RECORD_COUNT, RECORD_ENABLED, RECORD_RUNNING, RECORD_VALUES };
+
 struct kernel_event {
     int descriptor;
     size_t slot;
     uint64_t period;
     struct signal_source *overflow;
+    uint64_t count_at_last_stop;
 };
 
 /* What a kernel group adds to the time in which the whole should have been counting. */
@@ -22,6 +26,7 @@ enum time_role { TIME_ADDS_ENABLED, TIME_ADDS_NOTHING, TIME_ADDS_RUNNING_ONLY };
 struct kernel_group {
     struct kernel_group *next;
     enum time_role role;
+    uint64_t running_ns_at_last_stop;
     size_t size;
     struct kernel_event events[]; /* The leader first. */
 };
@@ -33,7 +38,8 @@ struct perf_group {
     uintptr_t reader; /* The key of the one thread that may use `pages`. */
     bool starts_at_exec;
     bool wants_pages;
-    uint64_t spare_bits; /* Above the width of its counters. */
+    bool may_be_throttled; /* Hardware that interrupts, and the user has had no warning yet. */
+    uint64_t spare_bits;   /* Above the width of its counters. */
     /* A page for each event of the request, then NULL; or only NULL, if they can't be used. */
     const struct perf_event_mmap_page *pages[];
 };
@@ -47,5 +53,8 @@ int perf_group_stop(struct counters *counters);
 /* In read.c. */
 int perf_group_read(struct counters *counters, struct reading *reading);
 int perf_group_read_timed(struct counters *counters, struct reading *reading);
+
+/* In throttling.c. After a stop: warns if the kernel may have paused the counters in that run. */
+void perf_group_check_throttling(struct perf_group *group);
 
 #endif

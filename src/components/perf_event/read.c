@@ -14,9 +14,6 @@
 
 typedef const volatile struct perf_event_mmap_page mapped_page;
 
-/* What read(2) gives before the values. */
-enum { RECORD_COUNT, RECORD_ENABLED, RECORD_RUNNING, RECORD_VALUES };
-
 __attribute__((cold)) static int fail_to_read(ssize_t length)
 {
     if (length == 0)
