@@ -113,8 +113,9 @@ RUN_CASE(papi_stat_shows_the_regions_too)
 
 RUN_CASE(more_events_than_counters_give_a_close_estimate)
 {
-    expect(0, "PAPI_EVENTS=IPC,L1,BRANCH,TLB,PAPI_L2_DCM,PAPI_L1_ICM,PAPI_LD_INS,PAPI_SR_INS "
-              "play loops 20000000");
+    expect(0, "PAPI_EVENTS=IPC,PAPI_BR_INS,PAPI_LD_INS,PAPI_SR_INS,PAPI_INT_INS,PAPI_VEC_INS,"
+              "PAPI_L1_DCR,PAPI_L1_DCW,PAPI_L2_DCR play loops 20000000");
+    assert_string_equal(last.err, "");
     load_report("");
     assert_status("all", INSTRUCTIONS, "estimated");
     assert_near(total("all", INSTRUCTIONS), 400000000, 0.02);
@@ -136,7 +137,7 @@ RUN_CASE(simulated_counts_are_marked_and_never_divided_by_real_time)
     assert_lacks(last.err, "/s");
 }
 
-/* The recipe of doc/reports.md. */
+/* The recipe of doc/regions.md. */
 RUN_CASE(a_simulated_diff_has_no_noise_and_sees_a_small_change)
 {
     expect(0, "run() { PAPI_EVENTS=" INSTRUCTIONS " PAPI_OUTPUT_DIRECTORY=$1 papi_sim "
