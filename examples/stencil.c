@@ -1,5 +1,5 @@
 /* Heat spreads through a plate that is cut into one strip for each MPI rank; OpenMP threads share
- * a strip. doc/tutorial.md measures it.
+ * a strip. doc/regions.md measures it.
  *
  *     stencil [SIZE [STEPS [even]]]
  *

@@ -1,4 +1,4 @@
-/* Metric groups: the text format that doc/metrics.md describes. */
+/* Metric groups: the text format that doc/regions.md describes. */
 #ifndef PAPILLON_METRICS_GROUP_H
 #define PAPILLON_METRICS_GROUP_H
 
