@@ -94,6 +94,13 @@ static int fill(int option, PAPI_option_t *value)
 
 static int count_counters(int component)
 {
+    if (component != 0) {
+        const PAPI_component_info_t *info = component_info(component);
+
+        return info ? info->num_cntrs : found(info);
+    }
+
+    /* The CPU's whole description would cost a trial of each preset. */
     struct component_facts facts;
 
     component_get_facts(component, &facts);

@@ -103,9 +103,15 @@ static int describe_abilities(int index, PAPI_component_info_t *info)
     info->cpu = is_perf_event;
     info->inherit = counts_threads;
 
-    const int status = index == 0 ? count_presets(info) : PAPI_OK;
+    int status = index == 0 ? count_presets(info) : PAPI_OK;
 
-    return status == PAPI_OK ? count_natives(index, info) : status;
+    if (status == PAPI_OK)
+        status = count_natives(index, info);
+    /* A tool that adds at most this many events would take 0 for "none", not for "no limit". */
+    if (!counts_threads && info->num_cntrs == 0 &&
+        (info->num_native_events > 0 || component->listing_changes))
+        info->num_cntrs = SET_MAX_EVENTS;
+    return status;
 }
 
 static int describe(int index, PAPI_component_info_t *info)

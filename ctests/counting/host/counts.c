@@ -183,6 +183,19 @@ CASE(one_set_mixes_components)
     assert_faults(values[1], 500);
 }
 
+CASE(a_component_that_needs_no_counters_offers_a_whole_set_of_them)
+{
+    assert_ok(PAPI_disable_component_by_name("net"));
+    init_library();
+
+    const int io = PAPI_get_component_index("io");
+
+    assert_equal(PAPI_num_cmp_hwctrs(io), 384);
+    assert_equal(PAPI_get_component_info(io)->num_cntrs, 384);
+    assert_equal(PAPI_num_cmp_hwctrs(PAPI_get_component_index("sysdetect")), 0);
+    assert_equal(PAPI_num_cmp_hwctrs(PAPI_get_component_index("net")), 0);
+}
+
 CASE(multiplexed_software_events_are_measured_in_full)
 {
     long long values[3];
