@@ -13,6 +13,7 @@ struct launcher {
     const char *rank;
     const char *size;
     const char *job[3];
+    bool is_also_in_scripts; /* A batch script is rank 0 of a job with no size. */
 };
 
 /* MPI's own launchers come first: inside a Slurm allocation, Slurm's variables are those of their
@@ -20,12 +21,13 @@ struct launcher {
 static const struct launcher launchers[] = {
     {"OMPI_COMM_WORLD_RANK",
      "OMPI_COMM_WORLD_SIZE",
-     {"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports"}},
-    {"ALPS_APP_PE", NULL, {"ALPS_APP_ID"}},
-    {"PALS_RANKID", NULL, {"PALS_APID"}},
-    {"PMI_RANK", "PMI_SIZE", {"PMI_JOBID", "SLURM_JOB_ID", "PBS_JOBID"}},
-    {"PMIX_RANK", "SLURM_STEP_NUM_TASKS", {"PMIX_NAMESPACE"}},
-    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", {"SLURM_JOB_ID", "SLURM_STEP_ID"}},
+     {"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports"},
+     false},
+    {"ALPS_APP_PE", NULL, {"ALPS_APP_ID"}, false},
+    {"PALS_RANKID", NULL, {"PALS_APID"}, false},
+    {"PMI_RANK", "PMI_SIZE", {"PMI_JOBID", "SLURM_JOB_ID", "PBS_JOBID"}, false},
+    {"PMIX_RANK", "SLURM_STEP_NUM_TASKS", {"PMIX_NAMESPACE"}, false},
+    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", {"SLURM_JOB_ID", "SLURM_STEP_ID"}, true},
 };
 
 /* Taken at load time, so that children forked before the first region have it too. */
@@ -75,6 +77,8 @@ struct job_place launcher_find_place(void)
             continue;
         place.rank = number_in(launcher->rank);
         place.size = number_in(launcher->size) > place.rank ? number_in(launcher->size) : 0;
+        place.may_have_peers =
+            place.rank > 0 || place.size > 1 || (place.size == 0 && !launcher->is_also_in_scripts);
         hash = hash_text((uint64_t)place.size, launcher->rank);
         for (size_t j = 0; j < sizeof launcher->job / sizeof launcher->job[0]; j++)
             if (launcher->job[j] && getenv(launcher->job[j]))
@@ -82,6 +86,7 @@ struct job_place launcher_find_place(void)
         break;
     }
     place.may_share_rank = place.is_forked || (name && *name);
+    place.may_have_peers |= name && *name;
     write_key(name && *name ? hash_text(0, name) : hash, place.key);
     return place;
 }

@@ -13,6 +13,7 @@ struct job_place {
     char key[JOB_KEY_SIZE];
     bool is_forked;      /* A copy of the process that was launched. */
     bool may_share_rank; /* So a file of this rank in this job is no sign of an earlier run. */
+    bool may_have_peers; /* Processes that are not its descendants may be in the job. */
 };
 
 struct job_place launcher_find_place(void);

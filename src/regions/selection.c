@@ -178,14 +178,27 @@ static int add_group(struct selector *selector, struct metric_group *group, cons
     return fail_with(PAPI_ENOEVNT, "it lacks %s, since %s", trial.left_out, trial.cause);
 }
 
+/* For a name that is no group, and can't be counted as an event. */
+static const char *hint_for(const char *name)
+{
+    const struct event *event;
+
+    if (preset_index(name) >= 0 || catalog_find_name(name, &event) != PAPI_ENOEVNT)
+        return "";
+    if (strpbrk(name, " \t"))
+        return " (put commas between names)";
+    return strpbrk(name, ":/") ? "" : " (papi_stat --groups lists the metric groups)";
+}
+
 static void add_item(struct selector *selector, const struct listed_name *item)
 {
     struct metric_group *group;
     const char *verdict = "is not counted";
     char sentence[2 * ERROR_TEXT_SIZE];
     int status = metric_group_find(item->name, &group);
+    const bool is_event = status == PAPI_ENOEVNT;
 
-    if (status == PAPI_ENOEVNT) {
+    if (is_event) {
         status = add_event(selector, item->name, item->mode);
     } else if (status == PAPI_OK && item->mode != LISTED_PLAIN) {
         metric_group_free(group);
@@ -196,6 +209,11 @@ static void add_item(struct selector *selector, const struct listed_name *item)
     if (status == PAPI_OK)
         return;
     snprintf(sentence, sizeof sentence, "%.200s %s: %s", item->name, verdict, error_text());
+
+    const size_t length = strlen(sentence);
+
+    snprintf(sentence + length, sizeof sentence - length, "%s",
+             is_event ? hint_for(item->name) : "");
     selector->complain(sentence);
 }
 

@@ -174,20 +174,24 @@ static void print_total(const struct summary *total)
     output_terminal_notes(total, output);
 }
 
-/* All processes of the command then write to one directory, and it can be told from an old one. */
-static void prepare_regions(const char *events, char directory[PATH_MAX + 32],
+/* All processes of the command then write to one directory, and it can be told from an old one.
+ * False if the command is one part of a job: a name of its own would take it out of that. */
+static bool prepare_regions(const char *events, char directory[PATH_MAX + 32],
                             char key[JOB_KEY_SIZE])
 {
     char parent[PATH_MAX];
     char job[64];
+    const bool is_whole_job = !launcher_find_place().may_have_peers;
 
     region_output_parent(parent);
     snprintf(directory, PATH_MAX + 32, "%s/" OUTPUT_DIRECTORY_NAME, parent);
     snprintf(job, sizeof job, "papi_stat-%d-%lld", getpid(), (long long)clock_real_ns());
     launcher_key_of(job, key);
-    if (setenv("PAPI_OUTPUT_DIRECTORY", parent, 1) != 0 || setenv("PAPI_HL_JOB", job, 1) != 0 ||
+    if (setenv("PAPI_OUTPUT_DIRECTORY", parent, 1) != 0 ||
+        (is_whole_job && setenv("PAPI_HL_JOB", job, 1) != 0) ||
         (events && setenv("PAPI_EVENTS", events, 0) != 0))
         program_fail("out of memory");
+    return is_whole_job;
 }
 
 static void show_end(const struct summary *total, const char *region_directory, int status)
@@ -291,11 +295,11 @@ int main(int argc, char **argv)
     char key[JOB_KEY_SIZE];
     struct summary total;
 
-    prepare_regions(asked || is_simulated ? request.events : NULL, directory, key);
-
+    const bool is_whole_job =
+        prepare_regions(asked || is_simulated ? request.events : NULL, directory, key);
     const int status = (is_simulated ? run_simulated : run_counted)(&request, &total);
 
-    show_end(&total, output_is_of_job(directory, key) ? directory : NULL, status);
+    show_end(&total, is_whole_job && output_is_of_job(directory, key) ? directory : NULL, status);
     summary_free(&total);
     free(request.simulator_options);
     free(asked);

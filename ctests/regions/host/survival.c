@@ -32,6 +32,14 @@ RUN_CASE(an_unknown_event_gives_one_warning_and_the_rest_is_counted)
     assert_true(has_note("NO_SUCH"));
 }
 
+RUN_CASE(a_mistyped_group_or_a_missing_comma_gets_a_hint)
+{
+    expect(0, "PAPI_EVENTS=FLOP play one_region");
+    assert_contains(last.err, "papi_stat --groups");
+    expect(0, "PAPI_EVENTS='IPC FLOPS' play one_region");
+    assert_contains(last.err, "put commas between names");
+}
+
 RUN_CASE(only_the_first_rank_repeats_what_all_would_say)
 {
     expect(0, "PMI_RANK=1 PAPI_EVENTS=NO_SUCH play one_region");

@@ -183,6 +183,8 @@ RUN_CASE(workers_with_regions_are_not_counted_twice)
     count_faults_of("PAPI_HL_COUNT_WORKERS=1 play marked_workers");
     assert_between(total("solve", FAULTS), 10000, 15000);
     assert_between(total("solve/work", FAULTS), 4000, total("solve", FAULTS));
+    assert_status("solve", FAULTS, "complete");
+    assert_status("solve/work", FAULTS, "partial");
     assert_true(has_note("first thread's visits"));
 }
 

@@ -11,6 +11,10 @@ static const char clicks[] =
     "const names = () => texts('tbody td:first-child button:last-child');\n"
     "const seen = { first: names(), dots: texts('#roofline circle').sort(),\n"
     "  bars: texts('#balance g') };\n"
+    "const boxes = selector => [...document.querySelectorAll(selector)]\n"
+    "  .map(e => e.getBoundingClientRect());\n"
+    "seen.meterStarts = new Set(boxes('.meter').map(box => box.left)).size;\n"
+    "seen.labels = texts('#roofline .name').length;\n"
     "const visits = () => document.querySelectorAll('th')[1].click();\n"
     "visits(); seen.descending = names();\n"
     "visits(); seen.ascending = names();\n"
@@ -49,6 +53,8 @@ RUN_CASE(the_page_sorts_folds_and_draws_and_names_stay_text)
     assert_equal(json_array_size(json_at(seen, "folded")), 1);
     assert_string_equal(text_at(seen, "bars/1"), "rank 1: 1.5 s");
     assert_string_equal(text_at(seen, "dots/2"), "solve: 0.0313 flop/byte, 3e-6 GFLOP/s");
+    assert_equal(number_at(seen, "meterStarts"), 1);
+    assert_equal(number_at(seen, "labels"), 3);
     assert_equal(number_at(seen, "roofs"), 1);
     assert_equal(number_at(seen, "images"), 0);
 }

@@ -101,6 +101,26 @@ RUN_CASE(the_regions_of_this_run_are_shown_and_no_older_ones)
     assert_lacks(last.err, "touch");
 }
 
+RUN_CASE(one_papi_stat_for_each_rank_leaves_the_job_together)
+{
+    static const char *const jobs[] = {"PMI_SIZE=2 PMI_RANK=$rank", "ALPS_APP_PE=$rank",
+                                       "SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=$rank",
+                                       "PAPI_HL_JOB=steps"};
+
+    need_counters();
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        expect(0,
+               "rm -rf papi_hl*; for rank in 0 1; do %s papi_stat -e " FAULTS
+               " play with_a_region || exit; done",
+               jobs[i]);
+        assert_lacks(last.err, "touch");
+        load_report("");
+        assert_equal(field("touch", "ranks"), 2);
+    }
+    expect(0, "SLURM_PROCID=0 papi_stat play with_a_region"); /* As in a batch script. */
+    assert_contains(last.err, "\ntouch  ");
+}
+
 static void *touch_on_cue(void *unused)
 {
     getchar();

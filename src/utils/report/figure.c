@@ -80,7 +80,7 @@ static struct figure figure_of_cell(const struct summary *summary, const struct 
 
     const long double unit = quantity->kind == QUANTITY_TIME ? NS_PER_SECOND : 1;
     const long double mean = cell->sum / (long double)cell->count / unit;
-    const size_t expected = quantity->scope == SCOPE_THREAD    ? row->counting_threads
+    const size_t expected = quantity->scope == SCOPE_THREAD    ? row->threads
                             : quantity->scope == SCOPE_PROCESS ? row->ranks
                                                                : row->nodes;
 

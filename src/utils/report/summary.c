@@ -149,7 +149,8 @@ static void add_path(const struct merge *merge, struct row *row, const struct ra
     row->visits += (long double)path->visits;
     row->unended += (long double)path->unended;
     row->threads++;
-    row->counting_threads += is_counting;
+    /* The first thread's count holds this one's only where their visits overlap. Adding both would
+     * count some work twice, so the row is left partial. */
     if (!is_counting)
         merge->summary->has_covered_threads = true;
     row->has_company |=
@@ -225,8 +226,10 @@ void summary_finish(struct summary *summary)
         summary_note(summary, "the job had %d ranks, of which %zu are here", summary->job_size,
                      summary->ranks);
     if (summary->has_covered_threads)
-        summary_note(summary, "with PAPI_HL_COUNT_WORKERS, a region that several threads mark has "
-                              "the counts of all threads during the first thread's visits only");
+        summary_note(
+            summary,
+            "with PAPI_HL_COUNT_WORKERS, a region that several threads mark has "
+            "the counts of all threads during the first thread's visits only, so it is partial");
     if (summary->uncounted_cpu_ns >= UNCOUNTED_MIN_NS &&
         summary->uncounted_cpu_ns * 100 >= summary->cpu_ns * UNCOUNTED_MIN_PERCENT)
         summary_note(summary,

@@ -33,8 +33,7 @@ struct row {
     size_t threads, ranks, nodes;
     bool *is_on_node; /* By the node's number. */
     size_t known_nodes;
-    size_t counting_threads; /* Less those whose counts another thread's include. */
-    bool has_company;        /* Threads that don't count it were busy meanwhile. */
+    bool has_company; /* Threads that don't count it were busy meanwhile. */
     struct cell *cells;
     size_t cell_count;
     struct bucket *buckets;
@@ -66,7 +65,7 @@ struct summary {
     int job_size, line_size;
     size_t unfinished_ranks;
     bool is_simulated, is_incomplete;
-    bool has_covered_threads; /* Some row has fewer counting threads than threads. */
+    bool has_covered_threads; /* Some row leaves out a worker's own counts. */
     long double cpu_ns, uncounted_cpu_ns;
     json_t *notes; /* From a sentence to the number of ranks that said it; 0 for our own. */
     json_t *nodes; /* From a node's name to its number. */
