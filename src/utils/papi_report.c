@@ -195,6 +195,8 @@ static struct name_list list_files(char *const *paths, int count)
         inputs_add(&files, OUTPUT_DIRECTORY_NAME);
     for (int i = 0; i < count; i++)
         inputs_add(&files, paths[i]);
+    if (count > 1)
+        inputs_drop_repeats(&files);
     return files;
 }
 

@@ -46,6 +46,14 @@ RUN_CASE(csv_and_json_have_the_same_figures)
     assert_true(number_at(report, "complete"));
 }
 
+RUN_CASE(a_file_that_is_named_twice_counts_once)
+{
+    write_job();
+    load_report(". " OUTPUT " " OUTPUT "/rank_000001.json");
+    assert_equal(number_at(report, "ranks"), 3);
+    assert_equal(total("solve", "PAPI_TOT_INS"), 9000);
+}
+
 RUN_CASE(a_group_adds_metrics_after_the_run)
 {
     write_job();

@@ -26,6 +26,6 @@ RUN_CASE(more_ranks_take_no_more_memory_and_a_terminal_shows_progress)
     assert_lacks(last.err, "reading");
 
     need_program("script");
-    expect(0, "script -qec 'papi_report -o report.txt 1000 1000' /dev/null");
+    expect(0, "cp -rl 1000 again && script -qec 'papi_report -o report.txt 1000 again' /dev/null");
     assert_contains(last.out, " of 2000 files");
 }

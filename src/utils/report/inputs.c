@@ -9,6 +9,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -58,6 +59,26 @@ void inputs_add(struct name_list *files, const char *path)
     if (count > 0)
         free(entries);
     free(inner);
+}
+
+void inputs_drop_repeats(struct name_list *files)
+{
+    json_t *seen = program_check_memory(json_object());
+    size_t kept = 0;
+
+    for (size_t i = 0; i < files->count; i++) {
+        char resolved[PATH_MAX];
+        const char *path = realpath(files->names[i], resolved) ? resolved : files->names[i];
+
+        if (json_object_get(seen, path)) {
+            free(files->names[i]);
+        } else {
+            json_object_set_new_nocheck(seen, path, json_true());
+            files->names[kept++] = files->names[i];
+        }
+    }
+    files->count = kept;
+    json_decref(seen);
 }
 
 static int number_in_name(const char *path, size_t position)

@@ -9,6 +9,9 @@
  * path can't be read. */
 void inputs_add(struct name_list *files, const char *path);
 
+/* Operands may overlap, as "." and "papi_hl_output" do. */
+void inputs_drop_repeats(struct name_list *files);
+
 /* `position` is the file's place in the list. */
 typedef int rank_visitor(void *context, const struct rank *rank, size_t position);
 
