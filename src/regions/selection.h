@@ -30,7 +30,7 @@ typedef void selection_complaint(const char *sentence);
 
 /* Chooses for selection->options, in a selection that is otherwise zeroed. Gives the set, not yet
  * started. */
-int selection_make(struct selection *selection, const char *list, selection_complaint *complain,
+int selection_make(struct selection *selection, const char *text, selection_complaint *complain,
                    struct event_set **set);
 
 /* One more set of the same events. */
