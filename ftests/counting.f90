@@ -32,13 +32,12 @@ contains
     call expect_equal('add_named_event '//name, check, PAPI_OK)
   end function
 
-  ! Sanitizers and the simulator add faults of their own.
   subroutine expect_faults(what, value, times)
     character(*), intent(in) :: what
     integer(c_long_long), intent(in) :: value
     integer, intent(in) :: times
 
-    if (value >= times*pages .and. value < (times + 1)*pages) then
+    if (are_faults_near(value, times*pages, pages)) then
       call expect(what, .true.)
     else
       call expect_equal(what, value, int(times*pages, c_long_long))

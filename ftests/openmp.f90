@@ -32,7 +32,7 @@ program openmp
   do thread = 0, threads - 1
     call expect_equal('result', results(thread), PAPI_OK)
     call expect('id', ids(thread) == thread)
-    call expect_equal('shares of faults', int(values(1, thread)/pages), thread + 1)
+    call expect('shares of faults', are_faults_near(values(1, thread), (thread + 1)*pages, pages))
     if (has_presets) call expect('instructions in proportion', &
                                  abs(real(values(2, thread))/real(values(2, 0)) - (thread + 1)) < 0.05)
   end do

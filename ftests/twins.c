@@ -71,6 +71,7 @@ long long twin_number(const char *what, int argument)
     NUMBER("debug", PAPI_get_opt(PAPI_DEBUG, &option) < 0 ? -1 : option.debug.level);
     NUMBER("num_cmp_hwctrs", PAPI_num_cmp_hwctrs(argument));
     NUMBER("query_event", PAPI_query_event(argument));
+    NUMBER("is simulated", strcmp(PAPI_get_component_info(0)->name, "sim") == 0);
     NUMBER("origin", PAPIX_event_origin(argument));
     NUMBER("terms", PAPI_get_event_info(argument, &info) == PAPI_OK ? (int)info.count : -1);
     NUMBER("component", PAPI_get_eventset_component(argument));

@@ -4,6 +4,7 @@ module twins
   implicit none
   private
   public :: c_long_answer, c_answer, c_text, c_region_call, touch_pages, touch_pages_in_child
+  public :: are_faults_near
 
   interface
     integer(c_long_long) function twin_number(what, argument) bind(c)
@@ -56,6 +57,15 @@ contains
     integer(c_int), intent(in), optional :: argument
 
     c_answer = int(c_long_answer(what, argument), c_int)
+  end function
+
+  ! Sanitizers add a few faults of their own, and the simulator any number.
+  logical function are_faults_near(value, least, slack)
+    integer(c_long_long), intent(in) :: value
+    integer, intent(in) :: least, slack
+
+    are_faults_near = value >= least
+    if (c_answer('is simulated') == 0) are_faults_near = are_faults_near .and. value < least + slack
   end function
 
   integer(c_int) function c_region_call(what, region)

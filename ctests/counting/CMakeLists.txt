@@ -16,6 +16,11 @@ counting_program(fake fake SOURCES shared/heap.c
   SUBJECTS hybrid model multiplex overflow reading refusals sharing shortages)
 counting_program(host papi SOURCES shared/heap.c
   SUBJECTS counts events fork handlers options overflow profil scope states stress threads)
+if(TEST counting_host_handlers)
+  # These handlers allocate on purpose, where they have not interrupted the allocator.
+  set_property(TEST counting_host_handlers APPEND PROPERTY
+    ENVIRONMENT TSAN_OPTIONS=report_signal_unsafe=0)
+endif()
 
 if(PAPILLON_GUEST)
   counting_program(pmu papi SOURCES pmu/exact.c pmu/guest.c)

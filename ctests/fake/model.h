@@ -71,10 +71,12 @@ extern struct model model;
 extern struct fake_event model_events[MAX_EVENTS];
 extern const struct fake_pmu model_software_pmu;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first arguments are declared here. */
 #define FOR_EACH_GROUP(leader, context) \
     for (struct fake_event *leader = (context)->groups; leader; (leader) = (leader)->next_group)
 #define FOR_EACH_MEMBER(event, leader) \
     for (struct fake_event *event = (leader); event; (event) = (event)->next_member)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* model.c. The lock blocks signals too, since handlers read counters. */
 void model_lock(void);

@@ -19,4 +19,3 @@ endif()
 papillon_test(programs_on_fakes SOURCES on_fakes.c LINK none LIBRARIES program_output)
 papillon_test(programs_here SOURCES here.c LIBRARIES program_output DEPENDS ${programs}
   GUEST cortex-a57)
-target_compile_definitions(test_programs_here PRIVATE IS_SANITIZED=$<BOOL:${PAPILLON_SANITIZE}>)

@@ -325,6 +325,9 @@ TEST(a_variable_overflows_by_timer)
     static volatile long long spins;
     const int64_t deadline = clock_thread_ns() + 10LL * NS_PER_SECOND;
 
+#ifdef __mips__
+    skip(); /* qemu-user gives a timer's signal the host's si_code, which on MIPS means another. */
+#endif
     offer("spins", PAPI_SDE_DELTA, (long long *)&spins);
     overflowing_set("sde:::Lib::spins", 1000);
     while (overflows < 2 && clock_thread_ns() < deadline)

@@ -13,7 +13,7 @@ int library_require_init(void);
 
 /* PAPI_is_initialized's bits, and a way to add PAPI_THREAD_LEVEL_INITED to them. */
 int library_level(void);
-void library_add_level(int level);
+void library_add_level(int added);
 
 /* Grows at each shutdown and in each forked child: sets and events of an older one are gone. */
 unsigned library_generation(void);

@@ -98,12 +98,13 @@ PAPIX_quality_t member_value(const struct member *member, const uint64_t *before
 void member_accumulate(const struct member *member, long long value, long long *total)
 {
     const struct counter_spec *spec = &member->event->spec;
-    const uint64_t sum = (uint64_t)*total;
+    const uint64_t before = (uint64_t)*total;
+    const uint64_t wrapped_sum = before + (uint64_t)value;
 
     if (spec->kind == VALUE_OPAQUE)
         *total = value;
     else if (spec->type == VALUE_DOUBLE)
-        *total = (long long)as_bits(as_double(sum) + as_double((uint64_t)value));
+        *total = (long long)as_bits(as_double(before) + as_double((uint64_t)value));
     else
-        *total = (long long)(sum + (uint64_t)value);
+        *total = (long long)wrapped_sum;
 }

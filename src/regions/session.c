@@ -231,7 +231,7 @@ static struct event_set *start_counters(struct event_set *set, bool *counts_proc
     if (!set && (status = library_init()) == PAPI_OK)
         status = selection_open(&session->selection, &session->selection.options, &set);
     *counts_process = *counts_process && status == PAPI_OK && widen_to_process(set);
-    if (status == PAPI_OK && (status = event_set_start(set)) == PAPI_OK)
+    if (status == PAPI_OK && event_set_start(set) == PAPI_OK)
         return set;
     problem("a thread's regions are only timed: %s", error_text());
     if (set)

@@ -110,7 +110,7 @@ int thread_totals_take(const struct recorder *recorder, struct thread_totals *to
         paths[path->index].columns = columns + path->index * column_count;
         take_path(recorder, path, copy, &paths[path->index]);
     }
-    for (const struct path *path = newest; path->parent; path = path->older)
+    for (const struct path *path = newest; path && path->parent; path = path->older)
         relate_to_parent(recorder, &paths[path->index], &paths[path->parent->index]);
     for (size_t i = 0; i < count; i++)
         paths[i].number = i == 0 || path_is_region(&paths[i]) ? number++ : -1;

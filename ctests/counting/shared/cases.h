@@ -18,15 +18,4 @@ void case_add(const char *path, const char *name, CMUnitTestFunction function);
 /* Returns the exit status. */
 int cases_run(int argc, char **argv);
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define IS_SANITIZED 1
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define IS_SANITIZED 1
-#endif
-#endif
-#ifndef IS_SANITIZED
-#define IS_SANITIZED 0
-#endif
-
 #endif

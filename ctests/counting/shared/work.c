@@ -35,6 +35,8 @@ void touch_pages(size_t count)
         part = count < PAGES_AT_ONCE ? count : PAGES_AT_ONCE;
         writer(memory, part, page_size);
         madvise(memory, size, MADV_DONTNEED);
+        if (IS_SANITIZED) /* TSan holds a signal back until the next call that it intercepts. */
+            thread_time();
     }
     munmap(memory, size);
 }

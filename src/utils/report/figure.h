@@ -22,7 +22,7 @@ struct figure {
     long double visit_min, visit_max;
 };
 
-struct figure figure_of(const struct summary *summary, const struct row *row, size_t quantity);
+struct figure figure_of(const struct summary *summary, const struct row *row, size_t index);
 
 /* False for a metric that has no value anywhere. */
 bool quantity_is_shown(const struct summary *summary, size_t quantity);

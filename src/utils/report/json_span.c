@@ -102,8 +102,10 @@ static int visit_member(struct json_span *rest, json_member_visitor *visit, void
     return status;
 }
 
-int json_span_each_member(struct json_span rest, json_member_visitor *visit, void *context)
+int json_span_each_member(struct json_span object, json_member_visitor *visit, void *context)
 {
+    struct json_span rest = object;
+
     if (!take(&rest, '{'))
         return json_span_fail(rest, "a JSON object expected");
     if (!take(&rest, '}')) {

@@ -25,7 +25,7 @@ size_t table_add_column(struct table *table, enum column_place place, const char
                         const char *subheading);
 
 /* Appends to a column. All must get the same number of texts. */
-void table_put(struct table *table, size_t column, const char *format, ...)
+void table_put(struct table *table, size_t index, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 /* Also frees the table. */
