@@ -363,6 +363,7 @@ MACHINE_TEST(component_info_agrees_with_the_kernel_and_the_listings, &fake_skyla
     assert_equal(info->num_cntrs, 7);
     assert_equal(PAPI_num_hwctrs(), 7);
     assert_true(info->fast_counter_read && info->attach && info->inherit);
+    assert_true(info->attach_must_ptrace);
     assert_false(info->available_domains & PAPI_DOM_KERNEL);
     assert_true(info->num_preset_events > 30);
     assert_equal(info->num_preset_events, count_enumerated(PAPI_PRESET_MASK, PAPI_ENUM_EVENTS));

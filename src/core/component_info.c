@@ -100,6 +100,8 @@ static int describe_abilities(int index, PAPI_component_info_t *info)
     info->fast_real_timer = true;
     info->fast_counter_read = facts.user_reads;
     info->attach = is_perf_event;
+    /* PAPI sets it, and programs that stop a child to attach to it resume it only if it is set. */
+    info->attach_must_ptrace = info->attach;
     info->cpu = is_perf_event;
     info->inherit = counts_threads;
 
