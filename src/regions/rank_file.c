@@ -72,13 +72,15 @@ static json_t *describe_events(const struct selection *selection)
 {
     json_t *events = json_array();
 
-    for (const struct selected_event *event = selection->events;
-         event < selection->events + selection->count; event++)
+    for (size_t i = 0; i < selection->count; i++) {
+        const struct selected_event *event = &selection->events[i];
+
         json_array_append_new(
             events, json_pack("{so ss so ss ss ss}", "name", json_any_text(event->name),
                               "component", event->component, "unit", json_any_text(event->unit),
                               "type", event->is_level ? "instant" : "delta", "scope",
                               scope_words[event->scope], "origin", origin_words[event->origin]));
+    }
     return events;
 }
 

@@ -262,7 +262,8 @@ static void overflow_faster_than_the_handler(void)
     assert_equal(setrlimit(RLIMIT_SIGPENDING, &(struct rlimit){4000, 4000}), 0);
     assert_ok(PAPI_overflow(set, code_of(FAULTS), 5, 0, be_slower_than_the_threshold));
     run(set, 1000, &value);
-    assert_faults(value, 41000);
+    /* Under a sanitizer each call of touch_pages faults in new shadow memory. */
+    assert_between(value, 41000, 41000 + (IS_SANITIZED ? 400 : 1) * STRAY_FAULTS);
     assert_equal(seen.calls[0], value / 5);
 }
 

@@ -29,7 +29,8 @@ static json_t *seen_in_browser(void)
     expect(0,
            "cat clicks >>page.html; HOME=$PWD chromium --headless --disable-gpu --no-first-run "
            "--disable-background-networking --disable-component-update --disable-sync "
-           "--user-data-dir=profile %s --dump-dom \"file://$PWD/page.html\" | "
+           "--host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile %s --dump-dom "
+           "\"file://$PWD/page.html\" | "
            "sed -n 's/^<title>\\(.*\\)<.title>$/\\1/p'",
            geteuid() == 0 ? "--no-sandbox" : "");
     return parsed(last.out);
