@@ -48,7 +48,8 @@ static void start(struct meter *meter, const struct run_request *request, pid_t 
                                 .from_exec = request->words != NULL};
     program_check(selection_make(&meter->selection, request->events, complain, &meter->set));
     if (meter->selection.count == 0 && request->needs_an_event)
-        program_fail("there is nothing to count");
+        program_fail("there is nothing to count; name other events%s",
+                     request->words ? ", or add --sim for simulated presets" : "");
     if (meter->selection.count == 0)
         meter->set = NULL;
     else
