@@ -91,6 +91,7 @@ TEST(the_power_pmu_gives_nanojoules_by_package)
 {
     boot_with_zones(&fake_skylake);
     add_power_pmu();
+    fake_set_rate("power", 5, 1);
 
     const int set =
         started_set("rapl:::PACKAGE_ENERGY:PACKAGE0", "package_energy:package1",
@@ -105,6 +106,25 @@ TEST(the_power_pmu_gives_nanojoules_by_package)
     assert_unit("rapl:::PACKAGE_ENERGY:PACKAGE0", "nJ", PAPI_DATATYPE_UINT64);
     assert_refused("rapl:::PP0_ENERGY:PACKAGE0", PAPI_ENOEVNT, "PP0_ENERGY");
     assert_refused("rapl:::PACKAGE_ENERGY_CNT:PACKAGE0", PAPI_ENOSUPP, "without _CNT");
+}
+
+static void assert_not_listed(const char *component, const char *part)
+{
+    char *names = names_in(component);
+
+    assert_null(strcasestr(names, part));
+    free(names);
+}
+
+TEST(a_platform_counter_that_stands_still_is_not_offered)
+{
+    boot_two_sockets(&fake_skylake);
+    add_power_pmu();
+    started_set("rapl:::PACKAGE_ENERGY");
+    assert_refused("rapl:::PSYS_ENERGY", PAPI_ENOEVNT, "PSYS_ENERGY");
+    assert_refused("perf_event_uncore:::power/energy-psys/", PAPI_ENOSUPP, "stands still");
+    assert_not_listed("rapl", "psys");
+    assert_not_listed("perf_event_uncore", "psys");
 }
 
 TEST(without_the_right_to_the_pmu_zones_are_found_by_name)
@@ -284,6 +304,7 @@ int run_energy_tests(void)
 {
     const struct CMUnitTest energy[] = {
         CASE(the_power_pmu_gives_nanojoules_by_package),
+        CASE(a_platform_counter_that_stands_still_is_not_offered),
         CASE(without_the_right_to_the_pmu_zones_are_found_by_name),
         CASE(the_dies_of_a_package_are_summed),
         CASE(amds_single_core_is_not_offered_as_all_cores),

@@ -185,6 +185,11 @@ void fake_run(uint64_t nanoseconds)
     fake_run_task(0, nanoseconds);
 }
 
+void kernel_pause(long nanoseconds)
+{
+    fake_run((uint64_t)nanoseconds);
+}
+
 void fake_set_rate(const char *pmu, uint64_t config, uint64_t per_nanosecond)
 {
     model_lock();

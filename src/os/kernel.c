@@ -6,6 +6,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #if defined(__x86_64__) || defined(__i386__)
@@ -52,6 +53,11 @@ int kernel_perf_signal(int descriptor, int signal, pid_t thread)
     if (fcntl(descriptor, F_SETOWN_EX, &owner) < 0 || fcntl(descriptor, F_SETSIG, signal) < 0)
         return -1;
     return fcntl(descriptor, F_SETFL, O_ASYNC);
+}
+
+void kernel_pause(long nanoseconds)
+{
+    syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = nanoseconds}, NULL);
 }
 
 int kernel_open_path(const char *path)

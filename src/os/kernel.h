@@ -21,6 +21,9 @@ void kernel_perf_unmap(const struct perf_event_mmap_page *page);
 /* Has each overflow of the event send `signal` to `thread`, with si_fd set to the descriptor. */
 int kernel_perf_signal(int descriptor, int signal, pid_t thread);
 
+/* Lets less than a second pass, for a counter to move. A signal may cut it short. */
+void kernel_pause(long nanoseconds);
+
 /* open(2) for a file or directory under /sys or /proc: read-only and close-on-exec. */
 int kernel_open_path(const char *path);
 

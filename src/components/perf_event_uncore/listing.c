@@ -25,6 +25,15 @@ static bool is_listed_earlier(const struct box *box, const char *event)
     return false;
 }
 
+static bool would_only_read_zero(const struct box *box, const char *event)
+{
+    struct pmu_sum sum = PMU_SUM_EMPTY;
+    const int status = pmu_sum_add_event(&sum, box->name, event);
+
+    pmu_sum_free(&sum);
+    return status == PAPI_ENOSUPP;
+}
+
 static int list_box(const struct box *box, const struct listing *listing)
 {
     struct name_list events;
@@ -39,6 +48,7 @@ static int list_box(const struct box *box, const struct listing *listing)
         char text[PAPI_2MAX_STR_LEN];
 
         if (!pmu_is_event_file(event) || is_listed_earlier(box, event) ||
+            would_only_read_zero(box, event) ||
             !sysfile_text(terms, sizeof terms, PMU_FOLDER "/%s/events/%s", box->name, event))
             continue;
         snprintf(name, sizeof name, "%s/%s/", box->family, event);

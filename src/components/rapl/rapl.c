@@ -80,7 +80,8 @@ static int add_perf_domain(const struct domain *domain)
         status = pmu_sum_add_event(&whole, "power_core", "energy-core");
     if (status != PAPI_OK || whole.count == 0) {
         pmu_sum_free(&whole);
-        return status == PAPI_ENOEVNT ? PAPI_OK : status;
+        return status == PAPI_ENOEVNT || (status == PAPI_ENOSUPP && perf_event_count > 0) ? PAPI_OK
+                                                                                          : status;
     }
     if (domain == &domains[PLATFORM])
         whole.count = 1; /* The first package speaks for the platform. */

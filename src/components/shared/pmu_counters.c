@@ -72,6 +72,23 @@ int pmu_counters_try(const struct pmu_term *term, const char *name)
     return status;
 }
 
+bool pmu_counters_stand_still(const struct pmu_term *term)
+{
+    enum { LOOKS = 100, NS_BETWEEN_LOOKS = 1000000 };
+    struct record record = {0};
+    int descriptor;
+
+    if (open_descriptor(term, "a counter", &descriptor) != PAPI_OK)
+        return false;
+    kernel_perf_ioctl(descriptor, PERF_EVENT_IOC_ENABLE, 0);
+    for (int i = 0; i < LOOKS && record.value == 0; i++) {
+        kernel_pause(NS_BETWEEN_LOOKS);
+        kernel_perf_read(descriptor, &record, sizeof record);
+    }
+    kernel_perf_close(descriptor);
+    return record.value == 0;
+}
+
 static int hold(const struct pmu_term *term, const char *name, struct shared_event **held)
 {
     struct shared_event *event = shared_events;

@@ -1,5 +1,6 @@
 #include "components/shared/pmu_sum.h"
 
+#include "components/shared/pmu_counters.h"
 #include "os/error.h"
 #include "os/sysfile.h"
 #include "papi.h"
@@ -132,18 +133,35 @@ static int apply_properties(struct pmu_sum *sum, const char *pmu, const char *ev
     return PAPI_OK;
 }
 
+/* Linux offers the other energy events only if their registers work, but from Sapphire Rapids on it
+ * offers this one unchecked, also in VMs. */
+static bool is_dead_energy_counter(const char *pmu, const char *event, const struct pmu_term *term)
+{
+    return strcmp(pmu, "power") == 0 && strcmp(event, "energy-psys") == 0 &&
+           pmu_counters_stand_still(term);
+}
+
 int pmu_sum_add_event(struct pmu_sum *sum, const char *pmu, const char *terms)
 {
     struct perf_code code;
     char event[PAPI_MAX_STR_LEN] = "";
     double factor = 1;
+    const size_t first = sum->count;
     int status = pmu_encode(pmu, terms, terms + strlen(terms), &code);
 
     if (status == PAPI_OK)
         status = find_event_file(pmu, terms, event);
     if (status == PAPI_OK && event[0] != '\0')
         status = apply_properties(sum, pmu, event, &factor);
-    return status == PAPI_OK ? pmu_sum_add_code(sum, pmu, &code, factor) : status;
+    if (status == PAPI_OK)
+        status = pmu_sum_add_code(sum, pmu, &code, factor);
+    if (status != PAPI_OK || sum->count == first ||
+        !is_dead_energy_counter(pmu, event, &sum->terms[first]))
+        return status;
+    sum->count = first;
+    return fail_with(PAPI_ENOSUPP,
+                     "the platform's energy counter stands still, as in VMs and on boards that "
+                     "don't feed it; count the packages' energy, on a physical machine");
 }
 
 int package_of_cpu(int cpu)

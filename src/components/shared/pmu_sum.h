@@ -37,7 +37,8 @@ int pmu_sum_add_code(struct pmu_sum *sum, const char *pmu, const struct perf_cod
                      double factor);
 
 /* The same for what pmu_encode() takes. If that names one of the PMU's events, its scale and unit
- * apply; MiB become bytes and joules nJ, so that the value is a whole number. */
+ * apply; MiB become bytes and joules nJ, so that the value is a whole number. PAPI_ENOSUPP
+ * if the kernel offers the event but it would only read 0. */
 int pmu_sum_add_event(struct pmu_sum *sum, const char *pmu, const char *terms);
 
 /* Makes `part` the terms of one package. It may be left empty. */
