@@ -3,8 +3,31 @@
 #ifndef PAPILLON_OS_COUNTER_REGISTER_H
 #define PAPILLON_OS_COUNTER_REGISTER_H
 
+#include "os/kernel.h"
+
+#include <errno.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/syscall.h>
+
+/* kernel_perf_read with one frame less: on x86 each return after a system call is mispredicted. */
+static inline ssize_t counter_record_read(int descriptor, void *record, size_t size)
+{
+#if defined(__x86_64__)
+    ssize_t length;
+
+    __asm__ volatile("syscall"
+                     : "=a"(length)
+                     : "a"((long)SYS_read), "D"((long)descriptor), "S"(record), "d"(size)
+                     : "rcx", "r11", "memory");
+    if (length >= 0)
+        return length;
+    errno = (int)-length;
+    return -1;
+#else
+    return kernel_perf_read(descriptor, record, size);
+#endif
+}
 
 /* counter_register_exists(number) and counter_register_read(number) take the mapped page's
  * `index` minus one. counter_timestamp() is the clock that the page's time fields convert. */

@@ -50,7 +50,7 @@ __attribute__((noinline)) static int read_by_system_call(const struct perf_group
         ((volatile uint64_t *)reading->values)[i] = 0; /* No memset: it may be simulated. */
     for (const struct kernel_group *kernel = group->kernel_groups; kernel; kernel = kernel->next) {
         const size_t size = (RECORD_VALUES + kernel->size) * sizeof record[0];
-        ssize_t length = kernel_perf_read(kernel->events[0].descriptor, record, size);
+        ssize_t length = counter_record_read(kernel->events[0].descriptor, record, size);
 
         if (length < 0)
             length = read_again(kernel->events[0].descriptor, record, size);

@@ -2,8 +2,12 @@
 #ifndef PAPILLON_OS_COUNTER_REGISTER_H
 #define PAPILLON_OS_COUNTER_REGISTER_H
 
+#include "os/kernel.h"
+
 #include <stdbool.h>
 #include <stdint.h>
+
+#define counter_record_read kernel_perf_read
 
 bool counter_register_exists(uint32_t number);
 uint64_t counter_register_read(uint32_t number);
