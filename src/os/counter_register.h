@@ -13,7 +13,8 @@
 /* kernel_perf_read with one frame less: on x86 each return after a system call is mispredicted. */
 static inline ssize_t counter_record_read(int descriptor, void *record, size_t size)
 {
-#if defined(__x86_64__)
+#if defined(__x86_64__) && !defined(__clang_analyzer__) /* It can't see what the assembly writes. \
+                                                         */
     ssize_t length;
 
     __asm__ volatile("syscall"
