@@ -5,8 +5,7 @@
 #include "core/library.h"
 #include "core/set_state.h"
 #include "os/thread_key.h"
-
-#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#include "os/unlikely.h"
 
 enum warning { WARNED_OF_ESTIMATE = 1, WARNED_AT_READ = 2, WARNED_AT_STOP = 4 };
 

@@ -2,6 +2,7 @@
 
 #include "core/defaults.h"
 #include "os/error.h"
+#include "os/signals.h"
 #include "os/thread_key.h"
 
 #include <stdlib.h>
@@ -128,19 +129,18 @@ static int give_group_priority(struct event_set *set, struct group *group)
 /* Else the kernel would time-share a plain set along with the multiplexed ones beside it. */
 static int give_priority(struct event_set *set)
 {
-    sigset_t all;
-    sigset_t before;
     int status = PAPI_OK;
 
     /* A running set is read without the lock, by its owner and by that thread's signal handlers. */
     if (set->is_enabled && set->gate != thread_key())
         return PAPI_OK;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
+
+    const sigset_t before = signals_block_all();
+
     for (struct group *group = set->plan.groups; group != set->plan.groups_end; group++)
         if (status == PAPI_OK && group->is_scarce && !group->has_priority)
             status = give_group_priority(set, group);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    signals_restore(&before);
     return status;
 }
 

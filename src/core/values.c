@@ -1,22 +1,6 @@
 #include "core/values.h"
 
-#include <string.h>
-
-static double as_double(uint64_t bits)
-{
-    double number;
-
-    memcpy(&number, &bits, sizeof number);
-    return number;
-}
-
-static uint64_t as_bits(double number)
-{
-    uint64_t bits;
-
-    memcpy(&bits, &number, sizeof bits);
-    return bits;
-}
+#include "os/double_bits.h"
 
 /* Of the interval in which the group was counting. */
 static double share_of(const struct group *group, const uint64_t *before, const uint64_t *after)

@@ -3,6 +3,7 @@
 #define PAPILLON_CORE_VALUES_H
 
 #include "core/plan.h"
+#include "os/unlikely.h"
 #include "papix.h"
 
 /* A share of 1 with PAPIX_NOT_COUNTED means that the formula has no answer. The value is then 0. */
@@ -17,7 +18,7 @@ static inline bool plain_values(const struct plan *plan, const uint64_t *before,
     const size_t *next = plan->words;
     size_t word = *next;
 
-    if (__builtin_expect(word == 0, 0))
+    if (unlikely(word == 0))
         return false;
     do {
         *values = (long long)(after[word] - before[word]);

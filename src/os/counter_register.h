@@ -10,11 +10,11 @@
 #include <stdint.h>
 #include <sys/syscall.h>
 
-/* kernel_perf_read with one frame less: on x86 each return after a system call is mispredicted. */
+/* kernel_perf_read with one frame less: on x86 each return after a system call is mispredicted.
+ * The static analyser can't see what the assembly writes. */
 static inline ssize_t counter_record_read(int descriptor, void *record, size_t size)
 {
-#if defined(__x86_64__) && !defined(__clang_analyzer__) /* It can't see what the assembly writes. \
-                                                         */
+#if defined(__x86_64__) && !defined(__clang_analyzer__)
     ssize_t length;
 
     __asm__ volatile("syscall"

@@ -35,6 +35,21 @@ static const int first_timer_key = -0x50415000;
 static const unsigned timer_key_count = 1U << 24;
 static unsigned timers_made;
 
+sigset_t signals_block_all(void)
+{
+    sigset_t all;
+    sigset_t before;
+
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    return before;
+}
+
+void signals_restore(const sigset_t *before)
+{
+    pthread_sigmask(SIG_SETMASK, before, NULL);
+}
+
 static bool is_ours(const siginfo_t *info, int *key)
 {
     if (info->si_code == SI_TIMER) {

@@ -11,6 +11,10 @@
 
 #define OVERFLOW_SIGNAL (SIGRTMIN + 2)
 
+/* For the calling thread, and those that it starts meanwhile. Returns the mask to restore. */
+sigset_t signals_block_all(void);
+void signals_restore(const sigset_t *before);
+
 struct signal_listener {
     /* Runs in the signal handler. True drops the library's signals that are still waiting. */
     bool (*notify)(void *cookie, size_t index, void *context);

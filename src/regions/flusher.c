@@ -2,10 +2,10 @@
 
 #include "os/clock.h"
 #include "os/error.h"
+#include "os/signals.h"
 #include "papi.h"
 
 #include <pthread.h>
-#include <signal.h>
 
 static struct timespec interval;
 static bool (*flush_report)(void);
@@ -25,19 +25,16 @@ static void *run(void *unused)
 int flusher_start(int64_t interval_ns, bool (*flush)(void))
 {
     pthread_t thread;
-    sigset_t all;
-    sigset_t former;
 
     interval = (struct timespec){interval_ns / NS_PER_SECOND, interval_ns % NS_PER_SECOND};
     flush_report = flush;
     cpu_ns = 0;
     /* The program's signals are for the program's threads. */
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &former);
+    const sigset_t before = signals_block_all();
 
     const int error = pthread_create(&thread, NULL, run, NULL);
 
-    pthread_sigmask(SIG_SETMASK, &former, NULL);
+    signals_restore(&before);
     if (error != 0)
         return fail_with(PAPI_ESYS, "no thread can be started (%s)", errno_text(error));
     pthread_detach(thread);

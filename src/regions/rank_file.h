@@ -1,4 +1,4 @@
-/* The report of one process, in the format that doc/report-format.md describes. */
+/* The report of one process, in the format that doc/regions.md describes. */
 #ifndef PAPILLON_REGIONS_RANK_FILE_H
 #define PAPILLON_REGIONS_RANK_FILE_H
 

@@ -2,6 +2,7 @@
 
 #include "os/clock.h"
 #include "os/error.h"
+#include "os/unlikely.h"
 #include "regions/flusher.h"
 #include "regions/problems.h"
 #include "regions/visit.h"
@@ -10,8 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 static void update_plainness(struct recorder *recorder)
 {
@@ -62,7 +61,7 @@ __attribute__((always_inline)) static inline struct instant look(struct recorder
 {
     struct instant now = {recorder->set, recorder->set ? recorder->after : NULL, 0};
 
-    if (recorder->set && UNLIKELY(event_set_snapshot(recorder->set, recorder->after) != PAPI_OK)) {
+    if (recorder->set && unlikely(event_set_snapshot(recorder->set, recorder->after) != PAPI_OK)) {
         report_failed_read();
         now.snapshot = NULL;
     }
@@ -98,7 +97,7 @@ __attribute__((always_inline)) static inline int open_visit(struct recorder *rec
     recorder->current = path;
     recorder->guess = &path->first_inside;
     path->begin_ns = clock_stopwatch_ns();
-    if (recorder->set && UNLIKELY(event_set_snapshot(recorder->set, path->before) != PAPI_OK)) {
+    if (recorder->set && unlikely(event_set_snapshot(recorder->set, path->before) != PAPI_OK)) {
         report_failed_read();
         cut(recorder, path);
     }
@@ -176,7 +175,7 @@ int recorder_begin(struct recorder *recorder, const char *name)
 {
     struct path *path = *recorder->guess;
 
-    if (UNLIKELY(!recorder->is_plain || !path || is_sampled(path) || strcmp(path->name, name) != 0))
+    if (unlikely(!recorder->is_plain || !path || is_sampled(path) || strcmp(path->name, name) != 0))
         return begin_in_general(recorder, name);
     return open_visit(recorder, path);
 }
@@ -259,10 +258,10 @@ int recorder_end(struct recorder *recorder, const char *name)
     long long *values = recorder->values;
 
     /* The root has no visits, so it counts as sampled. */
-    if (UNLIKELY(!recorder->is_plain || is_sampled(path) || path->is_cut ||
+    if (unlikely(!recorder->is_plain || is_sampled(path) || path->is_cut ||
                  strcmp(path->name, name) != 0))
         return end_in_general(recorder, name, now);
-    if (now.set && UNLIKELY(!now.snapshot ||
+    if (now.set && unlikely(!now.snapshot ||
                             !event_set_between(now.set, path->before, now.snapshot,
                                                values + COLUMN_FIRST_EVENT, recorder->quality)))
         return end_in_general(recorder, name, now);
@@ -277,9 +276,9 @@ int recorder_end(struct recorder *recorder, const char *name)
         const bool is_first = tally->missed_visits == visits;
 
         tally->sum += value;
-        if (UNLIKELY(value < tally->min || is_first))
+        if (unlikely(value < tally->min || is_first))
             tally->min = value;
-        if (UNLIKELY(value > tally->max || is_first))
+        if (unlikely(value > tally->max || is_first))
             tally->max = value;
     }
     leave(recorder, path);

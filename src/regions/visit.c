@@ -1,7 +1,8 @@
 #include "regions/visit.h"
 
+#include "os/double_bits.h"
+
 #include <math.h>
-#include <string.h>
 
 static const PAPIX_quality_t measured = {PAPIX_MEASURED, 1};
 static const PAPIX_quality_t not_counted = {PAPIX_NOT_COUNTED, 0};
@@ -13,19 +14,12 @@ static bool is_real(const struct selection *selection, size_t column)
 
 long double column_value(const struct selection *selection, size_t column, long long bits)
 {
-    double real;
-
-    memcpy(&real, &bits, sizeof real);
-    return is_real(selection, column) ? real : (long double)bits;
+    return is_real(selection, column) ? as_double((uint64_t)bits) : (long double)bits;
 }
 
 static long long column_bits(const struct selection *selection, size_t column, long double value)
 {
-    const double real = (double)value;
-    long long bits;
-
-    memcpy(&bits, &real, sizeof bits);
-    return is_real(selection, column) ? bits : llroundl(value);
+    return is_real(selection, column) ? (long long)as_bits((double)value) : llroundl(value);
 }
 
 static void between(const struct selection *selection, const struct event_set *set,

@@ -1,3 +1,4 @@
+#include "os/double_bits.h"
 #include "utils/shared/events.h"
 #include "utils/shared/program.h"
 
@@ -78,14 +79,6 @@ static void measure(int set, struct outcome *outcomes, size_t count)
     munmap(numbers, size);
 }
 
-static double as_double(long long bits)
-{
-    double value;
-
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 static void print_value(const struct outcome *outcome, enum notation notation)
 {
     const unsigned long long bits = (unsigned long long)outcome->value;
@@ -101,7 +94,7 @@ static void print_value(const struct outcome *outcome, enum notation notation)
     else if (notation == NOTATION_HEX || info.data_type == PAPI_DATATYPE_BIT64)
         printf("0X%llX", bits);
     else if (info.data_type == PAPI_DATATYPE_FP64)
-        printf("%.15g", as_double(outcome->value));
+        printf("%.15g", as_double((uint64_t)outcome->value));
     else if (info.data_type == PAPI_DATATYPE_UINT64)
         printf("%llu", bits);
     else
@@ -143,8 +136,9 @@ static json_t *outcome_json(const struct outcome *outcome)
     const char *label = simulation_label(outcome->code);
 
     program_json_set(object, "value",
-                     info.data_type == PAPI_DATATYPE_FP64 ? json_real(as_double(outcome->value))
-                                                          : json_integer(outcome->value));
+                     info.data_type == PAPI_DATATYPE_FP64
+                         ? json_real(as_double((uint64_t)outcome->value))
+                         : json_integer(outcome->value));
     program_json_set(object, "units", json_string(info.units));
     program_json_set(object, "simulated", label ? json_string(label) : json_null());
     return program_json_set(object, "share", json_real(outcome->quality.share));

@@ -212,3 +212,9 @@ bool kernel_offers_user_reads(void)
     close(descriptor);
     return is_offered;
 }
+
+void need_counters(void)
+{
+    if (!kernel_counts_user_mode())
+        skip();
+}

@@ -53,4 +53,7 @@ bool kernel_counts_cpus(void);
 bool kernel_counts_instructions(void);
 bool kernel_offers_user_reads(void);
 
+/* Skips the case unless the kernel counts user mode. */
+void need_counters(void);
+
 #endif

@@ -99,8 +99,7 @@ SCENARIO(readings)
 
 static json_t *file_of_readings(const char *settings)
 {
-    if (!kernel_counts_user_mode())
-        skip();
+    need_counters();
     expect(0, "PAPI_EVENTS=" FAULTS " %s play readings", settings);
     return parsed_file(FIRST_FILE);
 }

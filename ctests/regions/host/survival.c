@@ -20,8 +20,7 @@ SCENARIO(one_region)
 
 RUN_CASE(an_unknown_event_gives_one_warning_and_the_rest_is_counted)
 {
-    if (!kernel_counts_user_mode())
-        skip();
+    need_counters();
     expect(0, "PAPI_EVENTS=NO_SUCH,perf::TASK-CLOCK,no_such,lost.group play one_region");
     assert_equal(occurrences(last.err, "\n"), 2);
     assert_contains(last.err, "NO_SUCH is not counted");

@@ -11,8 +11,7 @@
 
 static void count_faults_of(const char *command)
 {
-    if (!kernel_counts_user_mode())
-        skip();
+    need_counters();
     expect(0, "export PAPI_EVENTS=" FAULTS "; %s", command);
     assert_string_equal(last.err, "");
     load_report("");

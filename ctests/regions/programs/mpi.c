@@ -17,8 +17,7 @@ static void need_open_mpi(void)
 RUN_CASE(ranks_and_threads_come_together_and_a_rerun_keeps_the_first)
 {
     need_open_mpi();
-    if (!kernel_counts_user_mode())
-        skip();
+    need_counters();
     expect(0, "for steps in 5 10; do PAPI_EVENTS=perf::PAGE-FAULTS " MPIRUN " -n 3 '" STENCIL
               "' 1000 $steps || exit; done; ls papi_hl_output");
     assert_contains(last.out, "\nrank_000000.json\nrank_000001.json\nrank_000002.json\n");

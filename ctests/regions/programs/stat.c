@@ -8,12 +8,6 @@
 
 #define FAULTS "perf::PAGE-FAULTS"
 
-static void need_counters(void)
-{
-    if (!kernel_counts_user_mode())
-        skip();
-}
-
 SCENARIO(family)
 {
     touch_pages((size_t)scenario_number);

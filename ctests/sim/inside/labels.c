@@ -53,8 +53,7 @@ CASE(a_software_event_shares_a_set_with_presets)
 {
     long long values[2];
 
-    if (!kernel_counts_user_mode())
-        skip();
+    need_counters();
     init_library();
 
     const int set = SET_OF("PAPI_FML_INS", TASK_CLOCK);

@@ -6,6 +6,7 @@
 #include "os/counter_register.h"
 #include "os/error.h"
 #include "os/thread_key.h"
+#include "os/unlikely.h"
 #include "papi.h"
 
 #include <errno.h>
@@ -82,7 +83,7 @@ static inline bool read_counter(mapped_page *page, uint64_t spare_bits, uint64_t
     const uint32_t version = page->lock;
     const uint32_t number = page->index - 1;
 
-    if (__builtin_expect(!counter_register_exists(number), 0))
+    if (unlikely(!counter_register_exists(number)))
         return false;
 
     const int64_t count = (int64_t)(counter_register_read(number) << spare_bits) >> spare_bits;

@@ -27,6 +27,9 @@ static bool is_listed_earlier(const struct box *box, const char *event)
 
 static bool would_only_read_zero(const struct box *box, const char *event)
 {
+    if (!pmu_event_may_be_dead(box->name, event))
+        return false;
+
     struct pmu_sum sum = PMU_SUM_EMPTY;
     const int status = pmu_sum_add_event(&sum, box->name, event);
 

@@ -1,13 +1,14 @@
 #include "components/shared/pmu_counters.h"
 
 #include "components/perf_event/diagnosis.h"
+#include "os/double_bits.h"
 #include "os/error.h"
 #include "os/kernel.h"
+#include "os/signals.h"
 #include "papi.h"
 
 #include <errno.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 
 struct shared_event {
@@ -146,21 +147,20 @@ static int switch_event(struct shared_event *event, bool on)
 
 static int switch_terms(struct pmu_counters *self, bool on)
 {
-    sigset_t all;
-    sigset_t before;
     int error = 0;
 
     if (self->is_running == on)
         return 0;
     self->is_running = on;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+
+    const sigset_t before = signals_block_all();
+
     for (size_t i = 0; i < self->term_count; i++) {
         const int own_error = switch_event(self->terms[i].event, on);
 
         error = error ? error : own_error;
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    signals_restore(&before);
     return error;
 }
 
@@ -272,7 +272,7 @@ int pmu_counters_read(struct counters *counters, struct reading *reading)
         reading->missed_ns += record.enabled_ns - record.running_ns;
     }
     if (self->spec->type == VALUE_DOUBLE)
-        memcpy(&value, &real, sizeof value);
+        value = as_bits(real);
     if (self->spec->kind == VALUE_INSTANT)
         reading->enabled_ns = reading->missed_ns = 0;
     for (size_t i = 0; i < self->value_count; i++)

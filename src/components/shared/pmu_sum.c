@@ -135,10 +135,9 @@ static int apply_properties(struct pmu_sum *sum, const char *pmu, const char *ev
 
 /* Linux offers the other energy events only if their registers work, but from Sapphire Rapids on it
  * offers this one unchecked, also in VMs. */
-static bool is_dead_energy_counter(const char *pmu, const char *event, const struct pmu_term *term)
+bool pmu_event_may_be_dead(const char *pmu, const char *event)
 {
-    return strcmp(pmu, "power") == 0 && strcmp(event, "energy-psys") == 0 &&
-           pmu_counters_stand_still(term);
+    return strcmp(pmu, "power") == 0 && strcmp(event, "energy-psys") == 0;
 }
 
 int pmu_sum_add_event(struct pmu_sum *sum, const char *pmu, const char *terms)
@@ -155,8 +154,8 @@ int pmu_sum_add_event(struct pmu_sum *sum, const char *pmu, const char *terms)
         status = apply_properties(sum, pmu, event, &factor);
     if (status == PAPI_OK)
         status = pmu_sum_add_code(sum, pmu, &code, factor);
-    if (status != PAPI_OK || sum->count == first ||
-        !is_dead_energy_counter(pmu, event, &sum->terms[first]))
+    if (status != PAPI_OK || sum->count == first || !pmu_event_may_be_dead(pmu, event) ||
+        !pmu_counters_stand_still(&sum->terms[first]))
         return status;
     sum->count = first;
     return fail_with(PAPI_ENOSUPP,

@@ -41,6 +41,9 @@ int pmu_sum_add_code(struct pmu_sum *sum, const char *pmu, const struct perf_cod
  * if the kernel offers the event but it would only read 0. */
 int pmu_sum_add_event(struct pmu_sum *sum, const char *pmu, const char *terms);
 
+/* Whether pmu_sum_add_event() has to try the event. */
+bool pmu_event_may_be_dead(const char *pmu, const char *event);
+
 /* Makes `part` the terms of one package. It may be left empty. */
 int pmu_sum_of_package(const struct pmu_sum *sum, int package, struct pmu_sum *part);
 

@@ -1,10 +1,10 @@
 #include "components/shared/wrap_watcher.h"
 
 #include "os/error.h"
+#include "os/signals.h"
 #include "papi.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stddef.h>
 #include <time.h>
 
@@ -55,8 +55,6 @@ static void destroy_locks(void)
 static int start_thread(struct watch *first)
 {
     pthread_condattr_t attributes;
-    sigset_t all;
-    sigset_t before;
 
     pthread_mutex_init(&mutex, NULL);
     pthread_condattr_init(&attributes);
@@ -67,10 +65,9 @@ static int start_thread(struct watch *first)
     watches = first;
 
     /* The thread inherits the mask, so none of the program's signals goes to it. */
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const sigset_t before = signals_block_all();
     const int error = pthread_create(&thread, NULL, watch_until_none_is_left, NULL);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    signals_restore(&before);
     if (error == 0)
         return PAPI_OK;
     watches = NULL;

@@ -14,18 +14,11 @@ const struct row *row_next(const struct row *row)
     return row ? row->next_sibling : NULL;
 }
 
-static struct row *find_child(const struct summary *summary, const struct row *parent,
-                              const char *name)
+struct row *row_child(const struct summary *summary, const struct row *parent, const char *name)
 {
     const json_t *index = json_object_get(parent->children, name);
 
     return index ? summary->rows[json_integer_value(index)] : NULL;
-}
-
-const struct row *row_child(const struct summary *summary, const struct row *parent,
-                            const char *name)
-{
-    return find_child(summary, parent, name);
 }
 
 char *row_path(const struct row *row)
@@ -122,7 +115,7 @@ struct row **rows_of_rank(struct summary *summary, const struct rank *rank)
 
             own[j] = i > 0 && path->parent < 0 ? adopted_row(names, rows, roots, path->name) : NULL;
             if (!own[j])
-                own[j] = find_child(summary, parent, path->name);
+                own[j] = row_child(summary, parent, path->name);
             if (!own[j])
                 own[j] = row_add(summary, parent, path->name);
         }

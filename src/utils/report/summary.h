@@ -92,8 +92,7 @@ const struct row *row_next(const struct row *row);
 #define FOR_EACH_ROW(row, summary) \
     for (const struct row *(row) = row_next((summary)->rows[0]); (row); (row) = row_next(row))
 
-const struct row *row_child(const struct summary *summary, const struct row *parent,
-                            const char *name);
+struct row *row_child(const struct summary *summary, const struct row *parent, const char *name);
 
 /* "outer/inner". The caller frees it. */
 char *row_path(const struct row *row);

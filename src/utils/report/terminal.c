@@ -58,8 +58,9 @@ static void add_field(const struct summary *summary, struct table *table, size_t
     const struct quantity *quantity = &summary->quantities[index];
     long double longest = 0;
 
-    FOR_EACH_ROW (row, summary)
-        longest = fmaxl(longest, figure_of(summary, row, TIME_INDEX).max);
+    if (quantity->kind == QUANTITY_TIME)
+        FOR_EACH_ROW (row, summary)
+            longest = fmaxl(longest, figure_of(summary, row, TIME_INDEX).max);
     FOR_EACH_ROW (row, summary) {
         const struct figure figure = figure_of(summary, row, index);
         const long double value = *(const long double *)((const char *)&figure + field);

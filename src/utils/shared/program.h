@@ -15,6 +15,9 @@
 
 enum { EXIT_USAGE = 2 };
 
+/* For programs that run a command, as a shell has them. */
+enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128 };
+
 /* An option's id is its letter, or a number from OPTION_LONG_ONLY up if it has none. */
 enum { OPTIONS_END = -1, OPTION_JSON = 256, OPTION_HELP, OPTION_VERSION, OPTION_LONG_ONLY };
 

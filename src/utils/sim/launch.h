@@ -6,8 +6,8 @@
 
 #include <stdbool.h>
 
-/* As env(1) and timeout(1) have them. */
-enum { EXIT_NO_SIMULATOR = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
+/* As env(1) and timeout(1) have it. */
+enum { EXIT_NO_SIMULATOR = 125 };
 
 /* Exits with a message unless the tool is there and can run the program. */
 void launch_check(const char *program);

@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TOTALS_FORMAT_VERSION = 1, SIGNAL_EXIT_BASE = 128 };
+enum { TOTALS_FORMAT_VERSION = 1 };
 
 struct terms {
     const struct sim_counts *counts;
@@ -126,7 +126,7 @@ static _Noreturn void end_like(int status)
     sigaddset(&fatal, WTERMSIG(status));
     sigprocmask(SIG_UNBLOCK, &fatal, NULL);
     raise(WTERMSIG(status));
-    exit(SIGNAL_EXIT_BASE + WTERMSIG(status));
+    exit(EXIT_SIGNAL_BASE + WTERMSIG(status));
 }
 
 void run_for_totals(const struct simulation *simulation, const char *path)

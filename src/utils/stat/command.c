@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128, POLL_NS = 20000000 };
+enum { POLL_NS = 20000000 };
 
 static sigset_t awaited_signals(void)
 {
