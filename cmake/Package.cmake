@@ -11,13 +11,6 @@ set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-if(TARGET papisim)
-  # The tool loads Valgrind's files at run time, and they must suit the core that is linked into it.
-  string(REGEX MATCH "^([0-9]+)\\.([0-9]+)" valgrind_release "${VALGRIND_VERSION}")
-  math(EXPR next_minor "${CMAKE_MATCH_2} + 1")
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "valgrind (>= 1:${valgrind_release}), valgrind (<< 1:${CMAKE_MATCH_1}.${next_minor})")
-endif()
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_IGNORE_FILES /\\.git/ /\\.cache/ "${PROJECT_SOURCE_DIR}/build[^/]*/")
 set(CPACK_VERBATIM_VARIABLES ON)
