@@ -90,3 +90,14 @@ function(papillon_test name)
     endif()
   endif()
 endfunction()
+
+# papillon_manual_example(PAGE LANGUAGE OUTPUT)
+#
+# Writes the first block of that language in doc/PAGE to OUTPUT, in the current build folder.
+function(papillon_manual_example page language output)
+  set(path "${PROJECT_SOURCE_DIR}/doc/${page}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+  file(READ "${path}" text)
+  string(REGEX MATCH "```${language}\n([^`]*)```" block "${text}")
+  file(GENERATE OUTPUT "${output}" CONTENT "${CMAKE_MATCH_1}")
+endfunction()

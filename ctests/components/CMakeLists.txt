@@ -15,12 +15,9 @@ target_compile_definitions(test_components_real PRIVATE LIBSDE="$<TARGET_FILE:sd
 
 # The example of doc/writing-a-component.md, in the place of another component, so that the
 # rest of the library needn't be compiled again.
-set(page "${PROJECT_SOURCE_DIR}/doc/writing-a-component.md")
+papillon_manual_example(writing-a-component.md c rusage.c)
 set(list_file "${PROJECT_SOURCE_DIR}/src/components/list.h")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}" "${list_file}")
-file(READ "${page}" text)
-string(REGEX MATCH "```c\n([^`]*)```" example "${text}")
-file(GENERATE OUTPUT rusage.c CONTENT "${CMAKE_MATCH_1}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${list_file}")
 file(READ "${list_file}" components)
 string(REPLACE "(stealtime)" "(rusage)" components "${components}")
 file(GENERATE OUTPUT shadow/components/list.h CONTENT "${components}")

@@ -1,9 +1,4 @@
-# The program of doc/counting.md, as it stands there.
-set(page "${PROJECT_SOURCE_DIR}/doc/counting.md")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}")
-file(READ "${page}" text)
-string(REGEX MATCH "```c\n([^`]*)```" example "${text}")
-file(GENERATE OUTPUT count.c CONTENT "${CMAKE_MATCH_1}")
+papillon_manual_example(counting.md c count.c)
 add_executable(manual_count "${CMAKE_CURRENT_BINARY_DIR}/count.c")
 target_link_libraries(manual_count PRIVATE papi papillon_settings)
 

@@ -33,11 +33,6 @@ static void describe_names(int index, PAPI_component_info_t *info)
     info->CmpIdx = index;
 }
 
-static bool is_shortage(int status)
-{
-    return status == PAPI_ENOMEM || status == PAPI_ECOUNT;
-}
-
 static int count_natives(int index, PAPI_component_info_t *info)
 {
     struct listing listing;

@@ -75,11 +75,6 @@ int component_index(const char *name, size_t length)
     return -1;
 }
 
-static bool is_shortage(int status)
-{
-    return status == PAPI_ENOMEM || status == PAPI_ECOUNT;
-}
-
 /* The component's own code, with the cause left in its state. */
 static int try_to_start(int index)
 {

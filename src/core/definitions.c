@@ -346,8 +346,7 @@ int definition_compile(struct catalog_entry *entry)
     /* A preset has a code and a description even where it can't be counted. */
     const bool is_undefined = *modifiers ? status == PAPI_ENOEVNT : status != PAPI_OK;
 
-    if (!is_undefined || entry->source == FROM_USER || status == PAPI_ENOMEM ||
-        status == PAPI_ECOUNT)
+    if (!is_undefined || entry->source == FROM_USER || is_shortage(status))
         return status;
     entry->refusal = strdup(error_text());
     return entry->refusal ? PAPI_OK : fail_no_memory();

@@ -108,7 +108,7 @@ int event_describe(int code, PAPI_event_info_t *info)
     if (status != PAPI_OK)
         return library_unlock_with(status);
     status = catalog_find_code(code, &resolved);
-    if (entry->listing_serial != 0 && status != PAPI_ENOMEM && status != PAPI_ECOUNT)
+    if (entry->listing_serial != 0 && !is_shortage(status))
         status = PAPI_OK;
     if (status == PAPI_OK)
         describe(entry, info);

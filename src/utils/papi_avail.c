@@ -20,8 +20,7 @@ static const struct program program = {
         "An event is available only if a trial has shown that it can be added and started. "
         "Several filters list the events that pass any of them. Under papi_sim each note "
         "says whether the count is exact or modelled.",
-    .exit_status = "0 on success; 1 on a failure, or if the event of -e is unknown or can't be "
-                   "counted; 2 for a wrong command line.",
+    .exit_status = SINGLE_EVENT_EXIT_STATUS,
     .options =
         (const struct program_option[]){
             {'a', "avail", NULL, "List only the available events."},

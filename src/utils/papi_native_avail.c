@@ -18,8 +18,7 @@ static const struct program program = {
     .description =
         "A mask is written after its event, as in EVENT:MASK. The CPU's events also take "
         "modifiers: :u=0 or :k=1 for user or kernel mode, and :cpu=N.",
-    .exit_status = "0 on success; 1 on a failure, or if the event of -e is unknown or can't be "
-                   "counted; 2 for a wrong command line.",
+    .exit_status = SINGLE_EVENT_EXIT_STATUS,
     .options =
         (const struct program_option[]){
             {'c', "check", NULL, "Try each event and mask, and mark those that fail with <NA>."},

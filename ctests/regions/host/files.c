@@ -1,5 +1,6 @@
 /* Where the rank files go, and what is in them. */
 #include "support/files.h"
+#include "counting/shared/sets.h"
 #include "counting/shared/work.h"
 #include "regions/shared/runs.h"
 #include "support/random.h"
@@ -7,7 +8,6 @@
 #include <stdio.h>
 
 #define FIRST_FILE "papi_hl_output/rank_000000.json"
-#define FAULTS "perf::PAGE-FAULTS"
 
 SCENARIO(numbered)
 {

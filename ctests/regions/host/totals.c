@@ -1,4 +1,5 @@
 /* What regions count on a real kernel. */
+#include "counting/shared/sets.h"
 #include "counting/shared/work.h"
 #include "regions/shared/runs.h"
 
@@ -6,8 +7,6 @@
 #include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-#define FAULTS "perf::PAGE-FAULTS"
 
 static void count_faults_of(const char *command)
 {

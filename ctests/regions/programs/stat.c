@@ -1,12 +1,11 @@
 /* papi_stat with the host's software events. */
+#include "counting/shared/sets.h"
 #include "counting/shared/work.h"
 #include "regions/shared/runs.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
-
-#define FAULTS "perf::PAGE-FAULTS"
 
 SCENARIO(family)
 {

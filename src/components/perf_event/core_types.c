@@ -186,7 +186,7 @@ static int load_if_matching(struct core_type *core, const char *path)
         }
     }
     free(text);
-    if (status == PAPI_OK || status == PAPI_ENOMEM || status == PAPI_ECOUNT)
+    if (status == PAPI_OK || is_shortage(status))
         return status;
     warn_user("PAPILLON_PRESETS_FILE: %s", error_text());
     return PAPI_OK;

@@ -30,7 +30,7 @@ int csv_presets_load(struct core_type *core)
     const struct csv_reader reader = {is_this_cpu, define, table_warn, core};
     const int status = path && *path ? event_csv_load(path, &reader) : PAPI_OK;
 
-    if (status == PAPI_OK || status == PAPI_ENOMEM || status == PAPI_ECOUNT)
+    if (status == PAPI_OK || is_shortage(status))
         return status;
     warn_user("PAPI_CSV_EVENT_FILE: %s", error_text());
     return PAPI_OK;

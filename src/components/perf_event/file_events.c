@@ -86,7 +86,7 @@ static int load_file(const char *path, struct load *load)
     if (status == PAPI_OK)
         status = event_json_parse(path, text, &(struct json_reader){keep_event, table_warn, load});
     free(text);
-    if (status == PAPI_OK || status == PAPI_ENOMEM || status == PAPI_ECOUNT)
+    if (status == PAPI_OK || is_shortage(status))
         return status;
     warn_user(VARIABLE ": %s", error_text());
     return PAPI_OK;

@@ -293,7 +293,7 @@ static int visit_if_countable(void *context, const struct listed_event *event)
                                ? try_event(name, listing->must_try)
                                : PAPI_OK;
 
-        if (status == PAPI_ENOMEM || status == PAPI_ECOUNT)
+        if (is_shortage(status))
             return status;
         listing->is_event_hidden = status != PAPI_OK;
     }

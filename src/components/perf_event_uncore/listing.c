@@ -2,6 +2,7 @@
 
 #include "components/perf_event/libpfm.h"
 #include "components/shared/pmu_counters.h"
+#include "os/error.h"
 #include "os/sysfile.h"
 #include "papi.h"
 
@@ -72,7 +73,7 @@ static int stop_if_it_opens(void *context, const struct listed_event *event)
     if (status == PAPI_OK)
         status = sum.count > 0 ? pmu_counters_try(sum.terms, event->name) : PAPI_ENOEVNT;
     pmu_sum_free(&sum);
-    if (status == PAPI_ENOMEM || status == PAPI_ECOUNT)
+    if (is_shortage(status))
         return status;
     return status == PAPI_OK ? IS_PRESENT : PAPI_OK;
 }

@@ -1,5 +1,6 @@
 #include "utils/shared/events.h"
 
+#include "os/error.h"
 #include "utils/shared/program.h"
 
 #include <papix.h>
@@ -29,7 +30,7 @@ struct event_walk walk_masks(int native_code)
 
 static bool succeeded(int result)
 {
-    if (result == PAPI_ENOMEM || result == PAPI_ECOUNT)
+    if (is_shortage(result))
         program_check(result);
     return result == PAPI_OK;
 }
