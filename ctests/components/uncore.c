@@ -175,6 +175,7 @@ TEST(an_odd_scale_gives_a_double_and_a_snapshot_a_level)
     assert_equal(values[2], 4000000000000);
     assert_unit("novel_pmu/busy/", "ms", PAPI_DATATYPE_FP64);
     assert_refused("perf_event_uncore:::novel_pmu/bad/", PAPI_ESYS, "1,5");
+    assert_refused("perf_event_uncore:::novel_pmu/busy,port/", PAPI_EINVAL, "two events");
 }
 
 TEST(memory_traffic_on_xeon)

@@ -156,6 +156,7 @@ TEST(bad_names_are_refused_with_the_cause)
         {"../cpu/event=1/", PAPI_ENOEVNT, "no PMU has an event"},
         {"msr/slots/", PAPI_ENOSUPP, "multiplied by 4"},
         {"msr/ SLOTS,core=1/", PAPI_ENOSUPP, "multiplied by 4"},
+        {"msr/slots,aperf/", PAPI_EINVAL, "two events, slots and aperf"},
         {"msr/per_core/", PAPI_EATTR, "needs a value for core"},
     };
     struct perf_native native;

@@ -111,9 +111,18 @@ static int store_event(const char *pmu, struct span name, struct span users_term
                        struct perf_code *code, char file[PMU_EVENT_SIZE])
 {
     char text[TERMS_SIZE] = "";
-    int status = read_event(pmu, name, file, text);
+    char found[PMU_EVENT_SIZE] = "";
+    int status = read_event(pmu, name, found, text);
     struct span terms = {text, text + strlen(text)};
 
+    if (status != PAPI_OK)
+        return status;
+    /* Their fields would mix, and only one's scale and unit could apply. */
+    if (*file && strcmp(file, found) != 0)
+        return fail_with(PAPI_EINVAL,
+                         "one name holds two events, %s and %s of the PMU %s; add each by itself",
+                         file, found, pmu);
+    memcpy(file, found, PMU_EVENT_SIZE);
     for (struct span term; status == PAPI_OK && next_term(&terms, &term);) {
         const int length = (int)(term.end - term.start);
 
@@ -126,8 +135,8 @@ static int store_event(const char *pmu, struct span name, struct span users_term
     return status;
 }
 
-int pmu_encode_named(const char *pmu, const char *terms, const char *end, struct perf_code *code,
-                     char event_file[PMU_EVENT_SIZE])
+int pmu_encode(const char *pmu, const char *terms, const char *end, struct perf_code *code,
+               char event_file[PMU_EVENT_SIZE])
 {
     struct span rest = {terms, end};
     bool is_empty = true;
@@ -154,13 +163,6 @@ int pmu_encode_named(const char *pmu, const char *terms, const char *end, struct
     if (is_empty)
         return fail_with(PAPI_EINVAL, "no event or field of the PMU %s is given", pmu);
     return status;
-}
-
-int pmu_encode(const char *pmu, const char *terms, const char *end, struct perf_code *code)
-{
-    char event_file[PMU_EVENT_SIZE];
-
-    return pmu_encode_named(pmu, terms, end, code, event_file);
 }
 
 bool pmu_is_event_file(const char *name)

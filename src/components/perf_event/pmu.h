@@ -17,12 +17,10 @@ struct perf_code {
 };
 
 /* Encodes a comma-separated list that ends at `end`. Each element is FIELD=VALUE, a FIELD to set to
- * 1, or the name of one of the PMU's events. PAPI_ENOEVNT if the PMU or such a name is unknown. */
-int pmu_encode(const char *pmu, const char *terms, const char *end, struct perf_code *code);
-
-/* The same; it also gives the file of the event that the list names, or "". */
-int pmu_encode_named(const char *pmu, const char *terms, const char *end, struct perf_code *code,
-                     char event_file[PMU_EVENT_SIZE]);
+ * 1, or the name of one of the PMU's events. The list may name one event at most; `event_file` gets
+ * its file, or "". PAPI_ENOEVNT if the PMU or such a name is unknown. */
+int pmu_encode(const char *pmu, const char *terms, const char *end, struct perf_code *code,
+               char event_file[PMU_EVENT_SIZE]);
 
 /* Whether a file in a PMU's events folder is an event, and not the scale or unit of one. */
 bool pmu_is_event_file(const char *name);

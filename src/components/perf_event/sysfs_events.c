@@ -34,7 +34,7 @@ static int encode(const char *pmu, const char *terms, const char *end, struct en
                   char file[PMU_EVENT_SIZE])
 {
     char scale[32];
-    const int status = pmu_encode_named(pmu, terms, end, &encoding->code, file);
+    const int status = pmu_encode(pmu, terms, end, &encoding->code, file);
 
     if (status == PAPI_OK && *file &&
         sysfile_text(scale, sizeof scale, PMU_FOLDER "/%s/events/%s.scale", pmu, file) &&

@@ -51,27 +51,6 @@ int pmu_sum_add_code(struct pmu_sum *sum, const char *pmu, const struct perf_cod
     return status;
 }
 
-/* Finds the first of the terms that names one of the PMU's events. `file` is "" if none does. */
-static int find_event_file(const char *pmu, const char *terms, char file[PAPI_MAX_STR_LEN])
-{
-    struct name_list events;
-
-    file[0] = '\0';
-    if (!sysfile_list(&events, PMU_FOLDER "/%s/events", pmu))
-        return sysfile_shortage();
-    while (file[0] == '\0' && *(terms += strspn(terms, ", \t")) != '\0') {
-        const size_t length = strcspn(terms, ", \t");
-
-        for (size_t i = 0; i < events.count; i++)
-            if (strlen(events.names[i]) == length &&
-                strncasecmp(events.names[i], terms, length) == 0)
-                snprintf(file, PAPI_MAX_STR_LEN, "%s", events.names[i]);
-        terms += length;
-    }
-    name_list_free(&events);
-    return PAPI_OK;
-}
-
 /* The program's locale may have another decimal point than sysfs. */
 static int parse_scale(const char *text, double *scale)
 {
@@ -143,13 +122,11 @@ bool pmu_event_may_be_dead(const char *pmu, const char *event)
 int pmu_sum_add_event(struct pmu_sum *sum, const char *pmu, const char *terms)
 {
     struct perf_code code;
-    char event[PAPI_MAX_STR_LEN] = "";
+    char event[PMU_EVENT_SIZE] = "";
     double factor = 1;
     const size_t first = sum->count;
-    int status = pmu_encode(pmu, terms, terms + strlen(terms), &code);
+    int status = pmu_encode(pmu, terms, terms + strlen(terms), &code, event);
 
-    if (status == PAPI_OK)
-        status = find_event_file(pmu, terms, event);
     if (status == PAPI_OK && event[0] != '\0')
         status = apply_properties(sum, pmu, event, &factor);
     if (status == PAPI_OK)
