@@ -3,10 +3,11 @@
 #include "papi.h"
 #include "presets/formula.h"
 
-static bool is_this_cpu(void *context, const char *name)
+static int match_cpu(void *context, const char *name, bool *is_this_cpu)
 {
     (void)context;
-    return strcasecmp(name, "skx") == 0;
+    *is_this_cpu = strcasecmp(name, "skx") == 0;
+    return PAPI_OK;
 }
 
 static int add_term(void *context, const char *name, struct formula *formula)
@@ -31,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = fuzz_text(data, size);
 
-    event_csv_parse("input", text, &(struct csv_reader){is_this_cpu, define, fuzz_complain, NULL});
+    event_csv_parse("input", text, &(struct csv_reader){match_cpu, define, fuzz_complain, NULL});
     free(text);
     return 0;
 }

@@ -10,10 +10,11 @@
 
 static struct formula last_formula;
 
-static bool is_this_cpu(void *context, const char *name)
+static int match_cpu(void *context, const char *name, bool *is_this_cpu)
 {
     (void)context;
-    return strcasecmp(name, "skx") == 0;
+    *is_this_cpu = strcasecmp(name, "skx") == 0;
+    return PAPI_OK;
 }
 
 /* Terms named A to D are numbered 0 to 3. */
@@ -42,7 +43,7 @@ static int define(void *context, const struct csv_definition *definition)
 
 static const char *parse(const char *text)
 {
-    const struct csv_reader reader = {is_this_cpu, define, transcribe_complaint, NULL};
+    const struct csv_reader reader = {match_cpu, define, transcribe_complaint, NULL};
     char *copy = strdup(text);
 
     transcript_clear();

@@ -304,6 +304,28 @@ TEST(user_events_load_around_a_bad_line)
     assert_string_equal(info_of("PLAIN").note, "n");
 }
 
+TEST(a_definition_past_a_limit_is_a_bad_line)
+{
+    enum { MOST_TERMS = 24, MOST_EVENTS = 4096 };
+    FILE *file = fopen("events.csv", "w");
+
+    assert_non_null(file);
+    fprintf(file, "EVENT,WIDE,DERIVED_ADD");
+    for (int i = 1; i <= MOST_TERMS; i++)
+        fprintf(file, ",r%04x", 0x100 + i);
+    fprintf(file, "\nEVENT,WIDER,DERIVED_ADD,WIDE,PAPI_TOT_INS\n");
+    for (int i = 1; i <= MOST_EVENTS; i++)
+        fprintf(file, "EVENT,E%d,NOT_DERIVED,PAPI_TOT_INS\n", i);
+    assert_equal(fclose(file), 0);
+    setenv("PAPI_USER_EVENTS_FILE", "events.csv", 1);
+    fake_boot(&fake_skylake);
+    start_library();
+    assert_contains(warnings, "events.csv:2: ");
+    assert_contains(warnings, "more than 24 different events");
+    assert_contains(warnings, "events.csv:4098: at most 4096 events");
+    assert_equal(count("E4095"), 1000);
+}
+
 TEST(papis_preset_file_overrides_single_presets)
 {
     fake_boot(&fake_skylake);
@@ -347,6 +369,7 @@ int main(void)
         CASE(a_preset_file_and_a_json_file_add_a_cpu),
         CASE(a_preset_file_that_leaves_no_presets_says_so),
         CASE(user_events_load_around_a_bad_line),
+        CASE(a_definition_past_a_limit_is_a_bad_line),
         CASE(papis_preset_file_overrides_single_presets),
         CASE(missing_files_leave_the_cpu_working),
     };

@@ -402,7 +402,7 @@ static int define(const char *name, const char *formula, const char *short_descr
         return fail_with(PAPI_EINVAL, "there is already an event named %s; choose another name",
                          name);
     if (user_events.count == MAX_USER_EVENTS)
-        return fail_with(PAPI_ECOUNT, "at most %d events can be defined", MAX_USER_EVENTS);
+        return fail_with(PAPI_EINVAL, "at most %d events can be defined", MAX_USER_EVENTS);
 
     struct catalog_entry *entry =
         new_entry(preset >= 0 ? preset_list[preset].name : name, FROM_USER);

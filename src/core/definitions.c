@@ -33,7 +33,7 @@ static int append_term(struct compilation *work, const struct event *native)
     while (term < work->term_count && work->terms[term] != native)
         term++;
     if (term == FORMULA_MAX_TERMS)
-        return fail_with(PAPI_ECOUNT, "the formula has more than %d different events",
+        return fail_with(PAPI_EINVAL, "the formula has more than %d different events",
                          FORMULA_MAX_TERMS);
     if (term == work->term_count)
         work->terms[work->term_count++] = native;

@@ -9,18 +9,21 @@
 
 #include <stdlib.h>
 
-static bool is_this_cpu(void *context, const char *name)
+static int match_cpu(void *context, const char *name, bool *is_this_cpu)
 {
     const struct component *cpu = component_at(0);
     struct cpu_presets presets = {0};
+    int status = component_start(0);
 
     (void)context;
-    if (component_start(0) != PAPI_OK || cpu->get_presets(&presets) != PAPI_OK)
-        return false;
+    if (status == PAPI_OK)
+        status = cpu->get_presets(&presets);
+    *is_this_cpu = status == PAPI_OK && cpu->is_cpu_named && cpu->is_cpu_named(name);
+    if (status != PAPI_OK)
+        return is_shortage(status) ? status : PAPI_OK; /* A disabled CPU has no name. */
     for (size_t i = 0; i < presets.core_type_count; i++)
-        if (table_has_name(presets.tables[i], name))
-            return true;
-    return cpu->is_cpu_named && cpu->is_cpu_named(name);
+        *is_this_cpu |= table_has_name(presets.tables[i], name);
+    return PAPI_OK;
 }
 
 static int define(void *context, const struct csv_definition *definition)
@@ -32,7 +35,7 @@ static int define(void *context, const struct csv_definition *definition)
 
 int user_events_load(const char *path)
 {
-    static const struct csv_reader reader = {is_this_cpu, define, table_warn, NULL};
+    static const struct csv_reader reader = {match_cpu, define, table_warn, NULL};
 
     library_lock();
 
@@ -47,7 +50,7 @@ int user_events_load_from_environment(void)
     const char *path = secure_getenv("PAPI_USER_EVENTS_FILE");
     const int status = path && *path ? user_events_load(path) : PAPI_OK;
 
-    if (status == PAPI_OK || status == PAPI_ENOMEM)
+    if (status == PAPI_OK || is_shortage(status))
         return status;
     warn_user("PAPI_USER_EVENTS_FILE: %s", error_text());
     return PAPI_OK;

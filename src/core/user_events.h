@@ -2,11 +2,11 @@
 #ifndef PAPILLON_CORE_USER_EVENTS_H
 #define PAPILLON_CORE_USER_EVENTS_H
 
-/* Fails if the file can't be read. A bad line gets a warning, and the others still load. */
+/* Fails in a shortage, or if the file can't be read. A bad line gets a warning, and the others
+ * still load. */
 int user_events_load(const char *path);
 
-/* Loads the file that PAPI_USER_EVENTS_FILE names, if any; one that can't be read gets a warning.
- */
+/* Loads the file that PAPI_USER_EVENTS_FILE names, if any. Fails only in a shortage. */
 int user_events_load_from_environment(void);
 
 #endif

@@ -138,11 +138,15 @@ static int enter_section(const struct row *row, unsigned line, struct sections *
     sections->is_in_heading = true;
     if (row->count != 2)
         return fail_with(PAPI_EINVAL, "a CPU line takes one name, as in CPU,skx");
-    if (reader->is_this_cpu(reader->context, row->fields[1])) {
+
+    bool is_this_cpu = false;
+    const int status = reader->match_cpu(reader->context, row->fields[1], &is_this_cpu);
+
+    if (is_this_cpu) {
         sections->is_for_others = false;
         sections->has_matched = true;
     }
-    return PAPI_OK;
+    return status;
 }
 
 static int parse_line(char *line, struct csv_definition *definition, struct sections *sections,
@@ -194,7 +198,7 @@ int event_csv_parse(const char *file, char *text, const struct csv_reader *reade
 
         const int status = parse_line(line, &definition, &sections, reader);
 
-        if (status == PAPI_ENOMEM)
+        if (is_shortage(status))
             return status;
         if (status != PAPI_OK)
             reader->complain(reader->context, file, number, error_text());

@@ -16,14 +16,14 @@ struct csv_definition {
 };
 
 struct csv_reader {
-    bool (*is_this_cpu)(void *context, const char *name);
-    /* A failure is the line's, unless it is for lack of memory. */
+    /* A failure of these two is the line's, unless it is a shortage. */
+    int (*match_cpu)(void *context, const char *name, bool *is_this_cpu);
     int (*define)(void *context, const struct csv_definition *definition);
     table_complaint *complain;
     void *context;
 };
 
-/* Fails only for lack of memory: bad lines go to `complain`. Cuts `text` up. */
+/* Fails only in a shortage: bad lines go to `complain`. Cuts `text` up. */
 int event_csv_parse(const char *file, char *text, const struct csv_reader *reader);
 
 /* Also fails if the file can't be read. */

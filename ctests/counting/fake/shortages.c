@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <sys/resource.h>
 
 static struct rlimit usual_limit;
@@ -106,6 +107,39 @@ static void run_session(const char *pmu, uint64_t instructions, int derived)
     assert_equal(fake_statistics().mapped_pages, 0);
 }
 
+/* A shortage must not pass for a fault in the user's file, which would cost them its events. */
+static void count_user_event(void)
+{
+    int set = PAPI_NULL;
+
+    STEP(PAPI_library_init(PAPI_VER_CURRENT));
+    STEP(PAPI_create_eventset(&set));
+    STEP(PAPI_add_named_event(set, "MINE"));
+    count_with(set, "cpu", X86_INSTRUCTIONS);
+    PAPI_shutdown();
+    end_shortage();
+}
+
+static void sweep_user_events(const char *text, void (*begin_shortage)(int), bool (*was_met)(void))
+{
+    char *folder = make_temporary_directory();
+    char file[PATH_MAX];
+    int point = 0;
+
+    write_file(folder, "events.csv", text);
+    snprintf(file, sizeof file, "%s/events.csv", folder);
+    setenv("PAPI_USER_EVENTS_FILE", file, 1);
+    boot(&fake_skylake);
+    refusals = 0;
+    do {
+        begin_shortage(point++);
+        count_user_event();
+    } while (was_met());
+    unsetenv("PAPI_USER_EVENTS_FILE");
+    remove_temporary_directory(folder);
+    assert_true(refusals > 0);
+}
+
 /* `begin_shortage(N)` makes the shortage start at its Nth point; `was_met()` says if it came. */
 static void sweep(int code, void (*begin_shortage)(int point), bool (*was_met)(void))
 {
@@ -133,6 +167,9 @@ static void sweep(int code, void (*begin_shortage)(int point), bool (*was_met)(v
         } while (was_met());
         assert_true(refusals >= 5);
     }
+    /* The first line that needs the CPU starts its component. */
+    sweep_user_events("EVENT,MINE,NOT_DERIVED,PAPI_TOT_INS\n", begin_shortage, was_met);
+    sweep_user_events("CPU,skl\nEVENT,MINE,NOT_DERIVED,PAPI_TOT_INS\n", begin_shortage, was_met);
 }
 
 static void fail_one_allocation(int point)

@@ -7,12 +7,14 @@
 
 #include <stdlib.h>
 
-static bool is_this_cpu(void *context, const char *name)
+static int match_cpu(void *context, const char *name, bool *is_this_cpu)
 {
     const struct core_type *core = context;
 
     /* libpfm4 doesn't say which of a hybrid CPU's cores a name is for. */
-    return table_has_name(core->table, name) || (core_types()->count == 1 && libpfm_has_core(name));
+    *is_this_cpu =
+        table_has_name(core->table, name) || (core_types()->count == 1 && libpfm_has_core(name));
+    return PAPI_OK;
 }
 
 static int define(void *context, const struct csv_definition *definition)
@@ -27,7 +29,7 @@ static int define(void *context, const struct csv_definition *definition)
 int csv_presets_load(struct core_type *core)
 {
     const char *path = secure_getenv("PAPI_CSV_EVENT_FILE");
-    const struct csv_reader reader = {is_this_cpu, define, table_warn, core};
+    const struct csv_reader reader = {match_cpu, define, table_warn, core};
     const int status = path && *path ? event_csv_load(path, &reader) : PAPI_OK;
 
     if (status == PAPI_OK || is_shortage(status))
