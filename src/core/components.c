@@ -172,6 +172,14 @@ void components_apply_environment(void)
     }
 }
 
+int components_get_presets(struct cpu_presets *presets)
+{
+    const int status = component_start(0);
+
+    *presets = (struct cpu_presets){0};
+    return status == PAPI_OK ? component_at(0)->get_presets(presets) : status;
+}
+
 void components_offer_alternatives(void)
 {
     const int code = error_code();

@@ -31,6 +31,9 @@ int component_status(int index, const char **reason);
 /* Zeroes for a component that is disabled. */
 void component_get_facts(int index, struct component_facts *facts);
 
+/* The CPU's preset tables. Starts its component if need be. */
+int components_get_presets(struct cpu_presets *presets);
+
 /* Only before init. */
 int component_disable(int index);
 

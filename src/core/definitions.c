@@ -133,14 +133,6 @@ static int append_table_formula(struct compilation *work, const struct table_ent
     return status;
 }
 
-static int get_cpu_presets(struct cpu_presets *cpu)
-{
-    const int status = component_start(0);
-
-    *cpu = (struct cpu_presets){0};
-    return status == PAPI_OK ? component_at(0)->get_presets(cpu) : status;
-}
-
 static const char *title_of(const struct preset_table *table)
 {
     const char *title = table_setting(table, "title");
@@ -176,7 +168,7 @@ static int compile_from_tables(struct compilation *work, const char *name, const
 {
     const struct table_entry *lines[COMPONENT_MAX_CORE_TYPES] = {0};
     struct cpu_presets cpu;
-    int status = get_cpu_presets(&cpu);
+    int status = components_get_presets(&cpu);
 
     work->suffix = "";
     for (size_t type = 0; type < cpu.core_type_count && status == PAPI_OK; type++) {
@@ -233,7 +225,7 @@ bool definition_is_in_table(const char *name)
     if ((has_preset_prefix(base) && preset_index(base) >= 0) ||
         (known && known->source == FROM_USER))
         return true;
-    if (get_cpu_presets(&cpu) != PAPI_OK)
+    if (components_get_presets(&cpu) != PAPI_OK)
         return false;
 
     bool is_formula = false;

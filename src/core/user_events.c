@@ -9,21 +9,24 @@
 
 #include <stdlib.h>
 
-static int match_cpu(void *context, const char *name, bool *is_this_cpu)
+static bool names_this_cpu(const char *name, const struct cpu_presets *presets)
 {
     const struct component *cpu = component_at(0);
-    struct cpu_presets presets = {0};
-    int status = component_start(0);
+
+    for (size_t i = 0; i < presets->core_type_count; i++)
+        if (table_has_name(presets->tables[i], name))
+            return true;
+    return cpu->is_cpu_named && cpu->is_cpu_named(name);
+}
+
+static int match_cpu(void *context, const char *name, bool *is_this_cpu)
+{
+    struct cpu_presets presets;
+    const int status = components_get_presets(&presets);
 
     (void)context;
-    if (status == PAPI_OK)
-        status = cpu->get_presets(&presets);
-    *is_this_cpu = status == PAPI_OK && cpu->is_cpu_named && cpu->is_cpu_named(name);
-    if (status != PAPI_OK)
-        return is_shortage(status) ? status : PAPI_OK; /* A disabled CPU has no name. */
-    for (size_t i = 0; i < presets.core_type_count; i++)
-        *is_this_cpu |= table_has_name(presets.tables[i], name);
-    return PAPI_OK;
+    *is_this_cpu = status == PAPI_OK && names_this_cpu(name, &presets);
+    return is_shortage(status) ? status : PAPI_OK; /* A disabled CPU has no name. */
 }
 
 static int define(void *context, const struct csv_definition *definition)

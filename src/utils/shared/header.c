@@ -86,9 +86,9 @@ static void print_hardware(const PAPI_hw_info_t *hardware)
 
 static void print_tables(void)
 {
-    struct cpu_presets presets = {0};
+    struct cpu_presets presets;
 
-    if (component_start(0) != PAPI_OK || component_at(0)->get_presets(&presets) != PAPI_OK)
+    if (components_get_presets(&presets) != PAPI_OK)
         return;
     for (size_t i = 0; i < presets.core_type_count; i++)
         printf(LABEL "%s\n", "Preset table", presets.tables[i]->name);
