@@ -10,6 +10,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     if (instruction.operations > 16 || operation_of(&instruction) >= OPERATION_COUNT)
         abort();
-    flags_are_dead_at(data, size);
+    flags_are_dead_at(data, size, 0);
     return 0;
 }

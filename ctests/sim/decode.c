@@ -23,7 +23,7 @@ TEST(any_bytes_decode_to_something_that_the_tool_can_count)
 
         const struct instruction instruction = decode(code, length);
 
-        assert_false(flags_are_dead_at(code, length) && length < MAX_INSTRUCTION_BYTES);
+        assert_false(flags_are_dead_at(code, length, 0) && length < MAX_INSTRUCTION_BYTES);
         free(code);
         assert_true(operation_of(&instruction) < OPERATION_COUNT);
         if (instruction.operations) {
@@ -45,10 +45,10 @@ TEST(any_bytes_decode_to_something_that_the_tool_can_count)
     assert_true(fmas > 0);
 }
 
-#define assert_flags(are_dead, bytes)                                 \
-    do {                                                              \
-        static const uint8_t code[64] = bytes "\xc3"; /* ret */       \
-        assert_equal(flags_are_dead_at(code, sizeof code), are_dead); \
+#define assert_flags(are_dead, bytes)                                    \
+    do {                                                                 \
+        static const uint8_t code[64] = bytes "\xc3"; /* ret */          \
+        assert_equal(flags_are_dead_at(code, sizeof code, 0), are_dead); \
     } while (0)
 #define CMP "\x48\x39\xc8"
 
@@ -69,11 +69,28 @@ TEST(flags_are_dead_only_if_they_are_set_before_any_use)
     assert_flags(false, "\x66\x0f\x38\xf6\xc1" CMP); /* adcx */
 }
 
+#define ADC "\x13\xc0"
+
+TEST(the_search_for_a_use_of_the_flags_follows_direct_jumps_and_calls)
+{
+    assert_flags(true, "\xeb\x02" ADC CMP);
+    assert_flags(true, "\xe9\x02\x00\x00\x00" ADC CMP);
+    assert_flags(true, "\xe8\x02\x00\x00\x00" ADC CMP);
+    assert_flags(true, "\xeb\x03" CMP "\xeb\xfb" ADC); /* Forwards, and back. */
+    assert_flags(false, "\xeb\x03" CMP ADC);
+    assert_flags(false, "\xe8\x03\x00\x00\x00" CMP ADC);
+    assert_flags(false, "\xeb\xfe" CMP);             /* To itself. */
+    assert_flags(false, "\xeb\xfb" CMP);             /* To before the start. */
+    assert_flags(false, "\xe9\x00\x01\x00\x00" CMP); /* Beyond the end. */
+    assert_flags(false, "\xff\xe0" CMP);             /* jmp *%rax */
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_bytes_decode_to_something_that_the_tool_can_count),
-        cmocka_unit_test(flags_are_dead_only_if_they_are_set_before_any_use)};
+        cmocka_unit_test(flags_are_dead_only_if_they_are_set_before_any_use),
+        cmocka_unit_test(the_search_for_a_use_of_the_flags_follows_direct_jumps_and_calls)};
 
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

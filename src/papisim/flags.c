@@ -73,14 +73,37 @@ static size_t length_if_flags_are_unused(const struct encoding *encoding)
     }
 }
 
-bool flags_are_dead_at(const uint8_t *code, size_t length)
+/* The length of a direct jump or call, with the distance that it adds, or 0 for anything else. */
+static size_t length_of_jump(const uint8_t *code, int32_t *distance)
 {
-    for (size_t at = 0, step = 1; step > 0 && at + MAX_INSTRUCTION_BYTES <= length; at += step) {
+    enum { CALL = 0xe8, JUMP = 0xe9, SHORT_JUMP = 0xeb };
+
+    if (code[0] == SHORT_JUMP) {
+        *distance = code[1] - (code[1] & 0x80) * 2;
+        return 2;
+    }
+    if (code[0] != CALL && code[0] != JUMP)
+        return 0;
+    __builtin_memcpy(distance, code + 1, sizeof *distance);
+    return 1 + sizeof *distance;
+}
+
+bool flags_are_dead_at(const uint8_t *code, size_t length, size_t at)
+{
+    enum { MOST_INSTRUCTIONS = 24 };
+
+    for (int i = 0; i < MOST_INSTRUCTIONS && at < length && length - at >= MAX_INSTRUCTION_BYTES;
+         i++) {
         const struct encoding encoding = encoding_read(code + at, MAX_INSTRUCTION_BYTES);
+        int32_t distance = 0;
+        const size_t step =
+            length_of_jump(code + at, &distance) + length_if_flags_are_unused(&encoding);
 
         if (sets_all_flags(&encoding))
             return true;
-        step = length_if_flags_are_unused(&encoding);
+        if (step == 0)
+            break;
+        at += step + (size_t)distance;
     }
     return false;
 }

@@ -6,8 +6,8 @@
 
 #include "encoding.h"
 
-/* True if the code sets all status flags before it can read one. False if that is not sure from the
- * first `length` bytes. */
-bool flags_are_dead_at(const uint8_t *code, size_t length);
+/* True if the code from the offset `at` sets all status flags before it can read one. False if that
+ * is not sure from these `length` bytes. */
+bool flags_are_dead_at(const uint8_t *code, size_t length, size_t at);
 
 #endif

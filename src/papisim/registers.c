@@ -7,7 +7,7 @@
 #include <pub_tool_aspacemgr.h>
 #include <pub_tool_vki.h>
 
-enum { YMM_COUNT = 16, FLAGS_LOOKAHEAD_BYTES = 80 };
+enum { YMM_COUNT = 16 };
 
 /* The latest value of the low half of each vector register, if a temporary holds it. */
 struct vectors {
@@ -130,8 +130,8 @@ static bool needs_flags(const struct liveness *liveness, Addr address)
     if (!code || address < code->start || address > code->end)
         return true;
     /* The pages after this one may lie beyond the end of the file. */
-    return !flags_are_dead_at((const uint8_t *)address,
-                              VG_MIN(FLAGS_LOOKAHEAD_BYTES, VG_PGROUNDUP(address + 1) - address));
+    return !flags_are_dead_at((const uint8_t *)code->start, VG_PGROUNDUP(address + 1) - code->start,
+                              address - code->start);
 }
 
 /* The program may go on at `address`, after a jump or after a handler has mended a fault. */
