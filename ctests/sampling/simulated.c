@@ -59,6 +59,13 @@ RUN_CASE(the_lines_add_up_to_the_total_of_every_event)
     check_sums("--l1d=4K,2 --l2=16K,4 --l3=64K,8 --dtlb=8,2", WORKLOAD " shares 10");
 }
 
+/* A profile takes the general way through the caches, where papi_sim has code for these shapes. */
+RUN_CASE(also_with_the_usual_numbers_of_ways)
+{
+    check_sums("--l1d=32K,8 --l2=64K,16 --l3=128K,16 --dtlb=64,4",
+               "gzip -c " WORKLOAD " >/dev/null");
+}
+
 RUN_CASE(also_over_fork_and_exec)
 {
     check_sums("--no-model", WORKLOAD " again 1");

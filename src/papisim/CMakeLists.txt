@@ -1,9 +1,14 @@
 # A Valgrind tool is a static program at a fixed address, with no libc. So it takes none of the
 # project's settings, and the last flags undo any hardening or instrumentation in CMAKE_C_FLAGS.
-add_executable(papisim assembler.c attribution.c cache.c compile.c core.c costs.c counting.c
-  dataflow.c decode.c encoding.c entries.c flags.c fma.c guest.c instrument.c loader.c main.c memory.c
-  mxcsr.c operations.c pending.c port.c predictor.c registers.c runs.c tally.c threads.c timeline.c
-  watch.c x87.c)
+add_executable(papisim assembler.c attribution.c cache.c compile.c convention.c core.c costs.c
+  counting.c dataflow.c decode.c encoding.c entries.c flags.c fma.c guest.c host.c instrument.c
+  loader.c look_ups.c main.c memory.c miss.c model_call.c mxcsr.c operations.c pending.c port.c
+  predictor.c registers.c runs.c tally.c threads.c timeline.c usual_caches.c watch.c
+  x87.c)
+# In this file gcc -O2 keeps so many values in registers that saving them costs more than it gains.
+# gcc needs the second flag to end AVX code with vzeroupper, without which a miss is far slower.
+set(lean $<$<C_COMPILER_ID:GNU>:-O1$<SEMICOLON>-fexpensive-optimizations>)
+set_source_files_properties(usual_caches.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2;${lean}")
 set_target_properties(papisim PROPERTIES OUTPUT_NAME "${PAPILLON_SIM_TOOL_FILE}" C_EXTENSIONS ON
   POSITION_INDEPENDENT_CODE OFF INTERPROCEDURAL_OPTIMIZATION OFF SKIP_BUILD_RPATH ON
   INSTALL_RPATH "" RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/papillon")

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "assembler.h"
 
-bool host_has_avx;
+#include "host.h"
 
 static void put(struct code *code, ULong value, UInt bytes)
 {
@@ -63,7 +63,7 @@ void emit_arithmetic(struct code *code, enum opcode opcode, UInt destination, st
     enum { THREE_BYTE_VEX = 0xc4, IN_MAP_0F = 1, AS_WITH_F2 = 3 };
     const UInt high_bits = destination / 8 << 2 | right.index / 8 << 1 | right.base / 8;
 
-    if (left.in_memory || left.base == destination || !host_has_avx) {
+    if (left.in_memory || left.base == destination || !host.has_avx2) {
         if (left.in_memory || left.base != destination)
             emit(code, left.in_memory ? MOVSD : MOVAPS, destination, left);
         emit(code, opcode, destination, right);
@@ -87,9 +87,11 @@ void emit_constant(struct code *code, enum constant_opcode opcode, struct operan
         [AND_CONSTANT_32] = {ARITHMETIC, 4, 4},
         [XOR_CONSTANT_32] = {ARITHMETIC, 6, 4},
         [CMP_CONSTANT_64] = {WIDE | ARITHMETIC, 7, 4},
+        [TEST_CONSTANT_64] = {WIDE | 0xf7, 0, 4},
         [SHR_CONSTANT_32] = {0xc1, 5, 1},
         [BTS_CONSTANT_64] = {WIDE | WITH_0F | 0xba, 5, 1},
         [MOV_CONSTANT_8] = {0xc6, 0, 1},
+        [MOV_CONSTANT_64] = {WIDE | 0xc7, 0, 4},
     };
     const bool is_short = (UChar)forms[opcode].opcode == ARITHMETIC && fits_a_byte(value);
 
@@ -122,11 +124,10 @@ void emit_load_rax(struct code *code, const void *variable)
 
 void emit_call(struct code *code, Addr function)
 {
-    put(code, 0x50, 1); /* push rax */
+    emit_constant(code, ADD_CONSTANT_64, in_register(RSP), -(Int)sizeof(Addr));
     emit_set(code, RAX, function);
     put_instruction(code, 0xff, 2, in_register(RAX));
-    emit(code, MOV_64, RCX, in_register(RAX));
-    put(code, 0x58, 1); /* pop rax */
+    emit_constant(code, ADD_CONSTANT_64, in_register(RSP), sizeof(Addr));
 }
 
 void emit_tail_call(struct code *code, Addr function)

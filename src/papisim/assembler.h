@@ -5,7 +5,7 @@
 
 #include "tool.h"
 
-enum host_register { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8 };
+enum host_register { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11 };
 
 /* A register, integer or SSE, or the memory at base + (index << shift) + displacement. */
 struct operand {
@@ -43,6 +43,7 @@ enum opcode {
     CMP_64 = WIDE | 0x3b,
     TEST_64 = WIDE | 0x85,
     STORE_8 = 0x88, /* Only from al, cl, dl and bl. */
+    STORE_32 = 0x89,
     STORE_64 = WIDE | 0x89,
     MOV_32 = 0x8b,
     MOV_64 = WIDE | 0x8b,
@@ -65,17 +66,16 @@ enum constant_opcode {
     AND_CONSTANT_32,
     XOR_CONSTANT_32,
     CMP_CONSTANT_64,
+    TEST_CONSTANT_64,
     SHR_CONSTANT_32,
     BTS_CONSTANT_64,
-    MOV_CONSTANT_8
+    MOV_CONSTANT_8,
+    MOV_CONSTANT_64
 };
 
-enum condition { IF_EQUAL = 4, IF_NOT_EQUAL = 5, IF_ABOVE = 7, ALWAYS = 16 };
+enum condition { IF_EQUAL = 4, IF_NOT_EQUAL = 5, IF_NOT_ABOVE = 6, IF_ABOVE = 7, ALWAYS = 16 };
 
-enum { MAX_CODE_BYTES = 1 << 16 };
-
-/* With it, arithmetic needs no copies. */
-extern bool host_has_avx;
+enum { MAX_CODE_BYTES = 1 << 17 }; /* For the longest run, with each body of a loop. */
 
 /* It can be moved anywhere. */
 struct code {
@@ -93,9 +93,7 @@ void emit_multiply_32(struct code *code, enum host_register reg, UInt factor);
 void emit_set(struct code *code, enum host_register reg, ULong value);
 void emit_load_rax(struct code *code, const void *variable);
 
-/* Keeps rax, and aligns the stack for a function that generated code calls. Gives its result in
- * rcx.
- */
+/* Aligns the stack for a function that generated code calls. */
 void emit_call(struct code *code, Addr function);
 void emit_tail_call(struct code *code, Addr function);
 void emit_return(struct code *code);

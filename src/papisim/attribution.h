@@ -11,9 +11,8 @@ struct charged_instruction;
 
 /* What a run has counted since papi_profile was last told. */
 struct charged_run {
-    moment ticks; /* Generated code adds to these two. */
-    ULong mispredictions;
-    ULong target_misses, executions, stays;
+    moment ticks; /* Generated code adds to it. */
+    ULong mispredictions, target_misses, executions, stays;
     struct charged_instruction *first, *last;
     Int instruction_count;
     bool is_discarded;

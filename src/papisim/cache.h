@@ -5,17 +5,23 @@
 
 #include "tool.h"
 
-/* A set is its ways' words, the latest used first, in groups that one instruction compares. A word
- * is 0 if the way is empty, and else a tag with a bit for "dirty". */
-enum { WAY_DIRTY = 1, WAYS_IN_A_GROUP = 4 };
+/* A set is its ways' tags, the latest used first, in groups that one instruction compares. The tag
+ * is 0 if the way is empty, and negated if the line is dirty. */
+enum { WAYS_IN_A_GROUP = HOST_VECTOR_BYTES / sizeof(Int), WAYS_IN_THE_WIDEST_GROUP = 8 };
 
-typedef Int way_group __attribute__((vector_size(16), aligned(4), may_alias));
+typedef Int way_group __attribute__((vector_size(HOST_VECTOR_BYTES), aligned(4), may_alias));
 
 struct cache {
-    Int *words;
-    UWord way_count, group_count, set_count;
-    Int set_bits; /* Negative unless the number of sets is a power of two. */
+    Int *tags;
+    UWord way_count, set_count;
+    UWord set_mask;
+    Word set_bits; /* Negative unless the number of sets is a power of two. */
 };
+
+ALWAYS_INLINE UWord cache_room_for(UWord ways)
+{
+    return VG_ROUNDUP(ways, WAYS_IN_THE_WIDEST_GROUP);
+}
 
 ALWAYS_INLINE UWord cache_groups_of(UWord ways)
 {
@@ -29,82 +35,100 @@ void cache_destroy(const struct cache *cache);
 struct cache_place {
     Int *set;
     UWord set_number;
-    Int word; /* Of the clean line. */
+    Int tag; /* Of the clean line. */
 };
 
 /* `has_set_bits` is true if that is known when the tool is compiled. */
-ALWAYS_INLINE struct cache_place cache_place_of(const struct cache *cache, UWord line,
-                                                UWord group_count, bool has_set_bits)
+ALWAYS_INLINE struct cache_place cache_place_of(const struct cache *cache, UWord line, UWord ways,
+                                                bool has_set_bits)
 {
     const bool shifts = has_set_bits || LIKELY(cache->set_bits >= 0);
     const UWord tag = shifts ? line >> cache->set_bits : line / cache->set_count;
-    const UWord set = shifts ? line & (cache->set_count - 1) : line % cache->set_count;
+    const UWord set = shifts ? line & cache->set_mask : line % cache->set_count;
 
-    return (struct cache_place){cache->words + set * group_count * WAYS_IN_A_GROUP, set,
-                                (Int)((UInt)(tag + 1) << 1)};
+    return (struct cache_place){cache->tags + set * cache_room_for(ways), set,
+                                (Int)((tag + 1) & __INT_MAX__)};
 }
 
-ALWAYS_INLINE way_group cache_matches(struct cache_place place, UWord group, UWord group_count)
+/* A bit for each way of the group. */
+ALWAYS_INLINE UInt cache_matches(struct cache_place place, UWord group)
 {
-    if (group >= group_count)
-        return (way_group){0};
-    return (((way_group *)place.set)[group] & ~WAY_DIRTY) == place.word;
+    typedef float signs __attribute__((vector_size(HOST_VECTOR_BYTES)));
+    const way_group tags = ((way_group *)place.set)[group];
+
+#ifdef __AVX2__
+    way_group clean; /* Compilers have no builtin in common for this. */
+
+    __asm__("vpabsd %1, %0" : "=x"(clean) : "xm"(tags));
+    return (UInt)__builtin_ia32_movmskps256((signs)(clean == place.tag));
+#else
+    return (UInt)__builtin_ia32_movmskps((signs)((tags == place.tag) | (tags == -place.tag)));
+#endif
 }
 
-/* Negative if the set lacks the line. */
-ALWAYS_INLINE Word cache_way_of(struct cache_place place, UWord group_count)
+/* False if the set lacks the line. */
+ALWAYS_INLINE bool cache_finds_way(struct cache_place place, UWord ways, UWord *way)
 {
-    for (UWord first = 0; first < group_count; first += 4) {
-        const UInt matches = (UInt)__builtin_ia32_pmovmskb128(__builtin_ia32_packsswb128(
-            __builtin_ia32_packssdw128(cache_matches(place, first, group_count),
-                                       cache_matches(place, first + 1, group_count)),
-            __builtin_ia32_packssdw128(cache_matches(place, first + 2, group_count),
-                                       cache_matches(place, first + 3, group_count))));
+    enum { GROUPS_AT_A_TIME = 16 / WAYS_IN_A_GROUP };
+    const UWord group_count = cache_groups_of(ways);
 
-        if (matches)
-            return (Word)(first * WAYS_IN_A_GROUP + (UInt)__builtin_ctz(matches));
-    }
-    return -1;
-}
+    for (UWord first = 0; first < group_count; first += GROUPS_AT_A_TIME) {
+        UWord matches = 0;
 
-/* Moves the ways before `last` back by one, over it. The word before the set is read in vain. */
-ALWAYS_INLINE void cache_make_room(Int *set, UWord group_count, Int last)
-{
 #pragma GCC unroll 4
-    for (Int group = (Int)group_count - 1; group >= 0; group--) {
-        Int *words = set + group * WAYS_IN_A_GROUP;
-        const way_group stays = (way_group){0, 1, 2, 3} + group * WAYS_IN_A_GROUP > last;
+        for (UInt i = 0; i < GROUPS_AT_A_TIME; i++) {
+            if (first + i < group_count)
+                matches |= cache_matches(place, first + i) << i * WAYS_IN_A_GROUP;
+        }
+        if (matches) {
+            *way = first * WAYS_IN_A_GROUP + (UWord)__builtin_ctzl(matches);
+            return true;
+        }
+    }
+    return false;
+}
 
-        *(way_group *)words = (*(way_group *)words & stays) | (*(way_group *)(words - 1) & ~stays);
+/* Moves the ways before `last` back by one, over it. The tag before the set is read in vain. */
+ALWAYS_INLINE void cache_make_room(Int *set, UWord ways, UWord last)
+{
+    static const Int numbers[WAYS_IN_THE_WIDEST_GROUP] = {0, 1, 2, 3, 4, 5, 6, 7};
+
+#pragma GCC unroll 4
+    for (Int group = (Int)cache_groups_of(ways) - 1; group >= 0; group--) {
+        Int *tags = set + group * WAYS_IN_A_GROUP;
+        const way_group stays = *(const way_group *)numbers + group * WAYS_IN_A_GROUP > (Int)last;
+
+        *(way_group *)tags = (*(way_group *)tags & stays) | (*(way_group *)(tags - 1) & ~stays);
     }
 }
 
 struct cache_outcome {
-    bool misses, evicts_dirty_line;
-    UWord evicted_line;
+    bool misses;
+    UWord dirty_victim; /* Its number, or 0 if there is none. */
 };
 
 ALWAYS_INLINE struct cache_outcome cache_access_ways(const struct cache *cache, UWord line,
-                                                     UWord way_count, bool has_set_bits)
+                                                     UWord ways, bool has_set_bits)
 {
-    const UWord group_count = cache_groups_of(way_count);
-    const struct cache_place place = cache_place_of(cache, line, group_count, has_set_bits);
-    const Word way = cache_way_of(place, group_count);
+    const struct cache_place place = cache_place_of(cache, line, ways, has_set_bits);
+    UWord way;
 
-    if (way >= 0) {
-        const Int word = place.set[way];
+    if (cache_finds_way(place, ways, &way)) {
+        const Int tag = place.set[way];
 
-        cache_make_room(place.set, group_count, (Int)way);
-        place.set[0] = word;
-        return (struct cache_outcome){false, false, 0};
+        cache_make_room(place.set, ways, way);
+        place.set[0] = tag;
+        return (struct cache_outcome){false, 0};
     }
 
-    const UInt evicted = (UInt)place.set[way_count - 1];
+    const Int evicted = place.set[ways - 1];
 
-    cache_make_room(place.set, group_count, (Int)way_count - 1);
-    place.set[0] = place.word;
-    return (struct cache_outcome){true, evicted & WAY_DIRTY,
-                                  ((evicted >> 1) - 1) * cache->set_count + place.set_number};
+    cache_make_room(place.set, ways, ways - 1);
+    place.set[0] = place.tag;
+    if (evicted >= 0)
+        return (struct cache_outcome){true, 0};
+    return (struct cache_outcome){true,
+                                  (UWord)(-evicted - 1) * cache->set_count + place.set_number};
 }
 
 /* Brings the line in. Unless `known_ways` is 0, it is a constant that takes the loops away, and the
@@ -122,13 +146,22 @@ ALWAYS_INLINE struct cache_outcome cache_access(const struct cache *cache, UWord
 /* Marks the line as dirty if the cache has it, which does not count as a use. */
 ALWAYS_INLINE bool cache_takes_write_back(const struct cache *cache, UWord line, UWord known_ways)
 {
-    const UWord groups = known_ways ? cache_groups_of(known_ways) : cache->group_count;
-    const struct cache_place place = cache_place_of(cache, line, groups, known_ways);
-    const Word way = groups == 4 ? cache_way_of(place, 4) : cache_way_of(place, groups);
+    const UWord ways = known_ways ? known_ways : cache->way_count;
+    const struct cache_place place = cache_place_of(cache, line, ways, known_ways);
+    UWord way;
 
-    if (way >= 0)
-        place.set[way] |= WAY_DIRTY;
-    return way >= 0;
+    /* A line leaves the level above soon after it has come, so it is mostly among the first. */
+#pragma GCC unroll 4
+    for (way = 0; way < 4; way++) {
+        if (place.set[way] == place.tag || place.set[way] == -place.tag) {
+            place.set[way] = -place.tag;
+            return true;
+        }
+    }
+    if (!cache_finds_way(place, ways, &way))
+        return false;
+    place.set[way] = -place.tag;
+    return true;
 }
 
 #endif

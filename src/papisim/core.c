@@ -3,10 +3,9 @@
 
 #include "memory.h"
 #include "pages.h"
+#include "predictor.h"
 
 struct core *running_core;
-struct core no_core;
-struct core *advanced_core = &no_core;
 
 void core_set_running(struct core *core)
 {
@@ -14,27 +13,11 @@ void core_set_running(struct core *core)
     advanced_core = core ? core : &no_core;
 }
 
-static void predictor_init(struct core *core)
-{
-    enum { SUREST = 3 };
-
-    for (UInt i = 0; i < PREDICTOR_CASES; i++) {
-        const UInt confidence = i / 2;
-        const UInt next =
-            i % 2 ? confidence + (confidence < SUREST) : confidence - (confidence > 0);
-
-        core->case_confidences[i] = (UChar)(2 * next);
-        core->case_is_wrong[i] = confidence / 2 != i % 2;
-        core->case_penalties[i] = core->case_is_wrong[i] ? MISPREDICTION_TICKS : -__builtin_inf();
-    }
-}
-
 struct core *core_create(void)
 {
-    struct core *core = pages_map(sizeof *core);
+    struct core *core = pages_map(memory_core_bytes());
 
     core->position = 1;
-    core->history = 1; /* 0 is for a long streak. */
     for (Int i = 0; i < SMALL_NUMBERS; i++)
         core->numbers[i] = i;
     predictor_init(core);
@@ -45,7 +28,7 @@ struct core *core_create(void)
 void core_destroy(struct core *core)
 {
     memory_detach(core);
-    pages_unmap(core, sizeof *core);
+    pages_unmap(core, memory_core_bytes());
 }
 
 static void collect(struct core *core, enum sim_counter counter, Long total,
@@ -65,7 +48,6 @@ static Long cycles_of(moment ticks)
 void core_collect(struct core *core, ULong instructions, struct sim_counts *counts)
 {
     core->instructions += instructions;
-    collect(core, SIM_MISPREDICTIONS, (Long)core->mispredictions, counts);
     collect(core, SIM_CYCLES, cycles_of(core->dispatch), counts);
     collect(core, SIM_STALL_CYCLES,
             cycles_of(core->dispatch - (moment)(core->instructions * DISPATCH_TICKS)), counts);

@@ -8,10 +8,6 @@
 /* The running thread's. NULL while it is in the library, and without the model. */
 extern struct core *running_core;
 
-/* The same for generated code, with `no_core` in place of NULL. No run finds its lines fetched
- * there, so only a run that must fetch has to test for it. */
-extern struct core *advanced_core, no_core;
-
 void core_set_running(struct core *core);
 
 struct core *core_create(void);

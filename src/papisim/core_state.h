@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later
  * The state of a thread's modelled core. The code that compile.c generates works on it, and calls
- * the functions of core.h and memory.h for what is rare. */
+ * the functions of memory.h for what is rare. */
 #ifndef PAPISIM_CORE_STATE_H
 #define PAPISIM_CORE_STATE_H
 
@@ -11,9 +11,15 @@
  * has an instruction for the later of two. */
 typedef double moment;
 
+/* The compiler would make a branch of some of these, which is hard to predict. */
 ALWAYS_INLINE moment later(moment a, moment b)
 {
-    return a > b ? a : b;
+#ifdef __AVX2__
+    __asm__("vmaxsd %2, %1, %0" : "=x"(a) : "%x"(a), "xm"(b));
+#else
+    __asm__("maxsd %1, %0" : "+x"(a) : "xm"(b));
+#endif
+    return a;
 }
 
 enum {
@@ -29,10 +35,18 @@ enum {
     SOFTWARE_PREFETCHES = 2048,
     PREDICTOR_ENTRIES = 1 << 14,
     PREDICTOR_CASES = 8,
+    HISTORY_BITS = 64,
     TARGET_ENTRIES = 1 << 10,
+    ADDRESS_ARGUMENTS = 3,
     SMALL_NUMBERS = 512,
     MAX_NODES = 1024
 };
+
+/* A run's counter has a field for its executions, one for those that stayed and one for its
+ * mispredictions. Each holds more than a time slice can add. */
+enum { COUNTER_FIELD_BITS = 21, STAYED = 1 << COUNTER_FIELD_BITS };
+
+#define MISPREDICTED ((ULong)STAYED << COUNTER_FIELD_BITS)
 
 #define NOWHERE (1UL << 63)
 
@@ -47,13 +61,23 @@ struct page {
 
 /* A way of L1. 0 is the address of an empty one: nothing is ever mapped there. */
 struct line {
-    ULong used_at;
+    Addr address;         /* With NOWHERE while the TLB lacks the page, so that no hint finds it. */
+    struct page *page;    /* NULL if the TLB has dropped it. */
+    UInt previous_number; /* Of the line that it held before. */
     bool is_dirty;
-    Addr hit_address; /* As `address`, or NOWHERE while the TLB lacks the page. */
-    Addr address, previous_address;
-    struct page *page;        /* NULL if the TLB has dropped it. */
-    moment ready[LINE_WORDS]; /* From when a load of each word takes no longer than a hit. */
+    ULong used_at;
 };
+
+/* From when a load of each word of a line takes no longer than a hit. This is kept apart from the
+ * line, so that the search of a set touches little of the host's cache. */
+struct line_words {
+    moment ready[LINE_WORDS];
+};
+
+/* Where a line is, in bytes from the start of its core. Its words are twice as far. */
+typedef UInt line_offset;
+
+_Static_assert(sizeof(struct line_words) == 2 * sizeof(struct line), "offsets are doubled");
 
 /* The way into the caches for data, or for instructions. */
 struct port {
@@ -61,7 +85,7 @@ struct port {
     struct page *pages;
     UWord line_ways, line_sets, page_ways, page_sets;
     /* Where a line probably is, by a hash of its address. With it most hits need no search. */
-    struct line *hints[1 << HINT_BITS];
+    line_offset hints[1 << HINT_BITS];
     struct page *page_hints[PAGE_HINTS];
 };
 
@@ -73,24 +97,30 @@ ALWAYS_INLINE UInt hint_of(Addr address)
     return (UInt)address / HINT_BYTES * HINT_MULTIPLIER >> (32 - HINT_BITS);
 }
 
+/* The lines of both ports follow it, and then the words of those for data. */
 struct core {
+    struct line no_line; /* What a hint of 0 finds. */
+
     moment dispatch; /* When the next instruction enters the window. This is the core's clock. */
     moment retired;  /* When all that have entered it are done. */
     /* Grows with each instruction. It says which slot of `window` is the current one, and orders
      * the uses of lines. */
     ULong position;
-    /* Fetching the same lines again can't miss, and changes nothing. A steady loop leaves its mark
-     * here instead. */
-    UWord latest_fetch;
+    /* Of the latest run, or of a steady loop. A run with the same mark has nothing to fetch: its
+     * lines can't miss, and their order stays. */
+    Long mark;
     moment divider_free[UNIT_COUNT - UNIT_FIRST_DIVIDER];
-    Addr target; /* These two are for generated code, while it makes a call. */
+    /* These two are for generated code, while it makes a call. */
+    Addr saved_addresses[ADDRESS_ARGUMENTS];
     moment saved_xmms[16];
+
     moment ready[TIMED_REGISTERS];
     moment window[2 * WINDOW_SLOTS]; /* A ring of what `retired` was. */
 
     /* The branch predictors. A case is twice a confidence, plus 1 for an unusual outcome. */
-    ULong history, history_hash, mispredictions;
-    UChar case_is_wrong[PREDICTOR_CASES];
+    ULong history, history_hash;
+    UInt streak_hashes[HISTORY_BITS + 1];   /* By the number of usual outcomes in a row. */
+    ULong case_growths[2][PREDICTOR_CASES]; /* Of a run's counter, if it leaves and if it stays. */
     moment case_penalties[PREDICTOR_CASES];
     UChar case_confidences[PREDICTOR_CASES]; /* Twice the next one. */
     UChar confidences[PREDICTOR_ENTRIES];    /* Doubled too. From 2 up they predict "unusual". */
@@ -116,10 +146,12 @@ struct core {
 
     struct port data, code;
     /* Hints for data by the low bits of the address, which are tried before those by its hash. */
-    struct line *first_hints[FIRST_HINTS];
-    /* For narrow accesses in a steady loop these take their place: the latest line of each site. */
-    struct line *site_hints[SITES];
+    line_offset first_hints[FIRST_HINTS];
+    /* For narrow accesses deep in a loop these take their place: the latest line of each site. */
+    line_offset site_hints[SITES];
     struct cache l2;
+    /* Of reads and of writes, by the level that had the line, until memory_collect(). */
+    ULong usual_misses[2][LEVEL_COUNT];
 
     /* Totals, and what core_collect() has handed on of them. */
     moment waited_for_reads, waited_for_writes;
@@ -130,5 +162,20 @@ struct core {
     moment scratch[MAX_NODES];
     moment run_begin; /* If counts are attributed: what `dispatch` was before the current run. */
 };
+
+ALWAYS_INLINE struct line *line_at(struct core *core, line_offset offset)
+{
+    return (struct line *)((UChar *)core + offset);
+}
+
+ALWAYS_INLINE line_offset offset_of_line(const struct core *core, const struct line *line)
+{
+    return (line_offset)((Addr)line - (Addr)core);
+}
+
+ALWAYS_INLINE struct line_words *words_of(struct core *core, const struct line *line)
+{
+    return (struct line_words *)(2 * (Addr)line - (Addr)core);
+}
 
 #endif

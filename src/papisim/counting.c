@@ -4,6 +4,7 @@
 #include "attribution.h"
 #include "dataflow.h"
 #include "entries.h"
+#include "model_call.h"
 
 enum { NO_ACCESS = -1 };
 
@@ -66,9 +67,11 @@ static Int add_access(IRSB *out, const struct step *step, struct access access)
     for (access.slot = 0; !eqIRAtom(dataflow.accesses[access.slot].address, access.address);)
         access.slot++;
     dataflow.accesses[index].slot = access.slot;
-    if (machine.has_model && access.slot == index && access.address->tag != Iex_Const)
+    if (machine.has_model && access.slot == index && access.address->tag != Iex_Const) {
+        dataflow.accesses[index].put = out->stmts_used;
         addStmtToIRSB(
             out, IRStmt_Put(GUEST_OFFSET(addresses) + index * (Int)sizeof(Addr), access.address));
+    }
     return index;
 }
 
@@ -221,17 +224,6 @@ struct ending {
     bool usually_leaves, may_repeat, is_loop;
 };
 
-static void emit_model_call(IRSB *out, const UChar *code, const struct run_entry *entry,
-                            const struct ending *ending)
-{
-    IRDirty *call =
-        ir_call(out, (ir_helper *)(code + entry->offset),
-                ending->end == END_INDIRECT ? mkIRExprVec_1(ending->decider) : mkIRExprVec_0());
-
-    if (ending->exit && !entry->stays)
-        call->guard = ending->exit->Ist.Exit.guard;
-}
-
 /* The model is called on each side of the exit, so that the host finds out early which it is. */
 static void end_run(struct open_run *open, const struct ending *ending)
 {
@@ -252,25 +244,25 @@ static void end_run(struct open_run *open, const struct ending *ending)
     if (has_code) {
         dataflow.busy[UNIT_DISPATCH] = VG_MAX(dataflow.busy[UNIT_DISPATCH], ending->ticks);
         dataflow_end_run(ending->end, ending->decider);
+        model_call_prepare(open->out, ending->end == END_INDIRECT ? ending->decider : NULL);
         code = runs_keep_code(staying_is_likely
                                   ? compile_run(&staying, &leaving)
                                   : compile_run(&leaving, ending->exit ? &staying : NULL));
-        emit_model_call(open->out, code, &leaving, ending);
+        model_call_emit(open->out, code + leaving.offset, ending->exit);
+    } else {
+        runs_emit_before_exit(open->out, run);
     }
-    runs_emit_before_exit(open->out, run, has_code);
+    runs_emit_collection(open->out, run, ending->exit);
     if (ending->exit) {
         addStmtToIRSB(open->out, ending->exit);
-        runs_emit_after_exit(open->out, run, has_code);
         if (has_code)
-            emit_model_call(open->out, code, &staying, ending);
+            model_call_emit(open->out, code + staying.offset, NULL);
+        else
+            runs_emit_after_exit(open->out, run);
+        runs_emit_collection(open->out, run, NULL);
     }
     open->counts = no_counts;
     dataflow_start_run();
-}
-
-static bool goes_to(const IRExpr *target, Addr address)
-{
-    return target->tag == Iex_Const && target->Iex.Const.con->Ico.U64 == address;
 }
 
 /* `exit` is NULL if Valgrind has worked out the condition. Then the run always leaves. */
@@ -319,7 +311,7 @@ static void copy_exit(struct open_run *run, struct step *step, const IRSB *in, I
     if (step->instruction.flow == FLOW_CONDITIONAL)
         end_conditional(run, step, exit,
                         target != step->next ||
-                            (goes_to(in->next, target) && !step->instruction.is_negated));
+                            (ir_is_word(in->next, target) && !step->instruction.is_negated));
     else if (kind == Ijk_SigSEGV || kind == Ijk_SigBUS) /* Every aligned move has one of these. */
         addStmtToIRSB(run->out, exit);
     else
@@ -334,10 +326,10 @@ static void end_block(struct open_run *run, struct step *step, const IRSB *in)
     if (step->is_counted)
         return;
     if (flow == FLOW_CONDITIONAL) {
-        end_conditional(run, step, NULL, !goes_to(in->next, step->next));
+        end_conditional(run, step, NULL, !ir_is_word(in->next, step->next));
         return;
     }
-    if (flow == FLOW_REPEAT && goes_to(in->next, step->address)) {
+    if (flow == FLOW_REPEAT && ir_is_word(in->next, step->address)) {
         take_accesses(run, step);
         dataflow_end_instruction(false, false);
     } else if (step->next > step->address) {

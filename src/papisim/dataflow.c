@@ -159,7 +159,7 @@ void dataflow_start_block(const IRSB *block)
 void dataflow_start_run(void)
 {
     run_serial++;
-    dataflow.is_steady = false;
+    dataflow.is_deep = false;
     dataflow.start = dataflow.end = 0;
     dataflow.instruction_count = dataflow.node_count = dataflow.access_count = 0;
     source_count = result_count = 0;
@@ -496,6 +496,7 @@ static struct time mapped(const struct time *map, struct time time)
 static register_set rebuild(const struct dataflow *run, register_set early)
 {
     static struct time map[MAX_NODES];
+    register_set read = 0; /* No other matters before the last round, which is not steady. */
 
     dataflow.node_count = source_count = 0;
     add_source(run->nodes[DISPATCH_NODE]);
@@ -505,6 +506,7 @@ static register_set rebuild(const struct dataflow *run, register_set early)
         node.first = mapped(map, node.first);
         node.second = mapped(map, node.second);
         if (node.kind == NODE_REGISTER) {
+            read |= (register_set)1 << node.index;
             map[i] = early >> node.index & 1 ? at_dispatch : (struct time){add_source(node), 0};
         } else if (node.kind == NODE_LATER) {
             map[i] = latest(node.first, node.second);
@@ -524,7 +526,7 @@ static register_set rebuild(const struct dataflow *run, register_set early)
 
         if (time.node != DISPATCH_NODE || time.delay > dataflow_dispatch_ticks(run))
             early &= ~((register_set)1 << i);
-        dataflow.is_written[i] = !(early >> i & 1);
+        dataflow.is_written[i] = (read & ~early) >> i & 1;
     }
     return early;
 }
@@ -542,6 +544,5 @@ register_set dataflow_make_steady(void)
         early = rebuild(&run, assumed = early);
     while (early != assumed);
     dataflow.run_end = END_PLAIN;
-    dataflow.is_steady = true;
     return early;
 }

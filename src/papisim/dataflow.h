@@ -33,9 +33,15 @@ struct node {
     struct time first, second;
 };
 
+static inline bool is_access(const struct node *node)
+{
+    return node->kind >= NODE_LOAD;
+}
+
 struct access {
     IRExpr *address;
-    Int slot; /* Where struct guest has the address, unless that is a constant. */
+    Int slot; /* Where struct guest has the address, unless that is a constant or an argument. */
+    Int put;  /* The statement that puts it there, or 0 if this access has none. */
     UInt bytes;
     struct access_kind kind;
     struct charged_instruction *charged; /* NULL unless counts are attributed. */
@@ -49,12 +55,14 @@ struct dataflow {
     Int instruction_count, node_count, access_count;
     struct node nodes[MAX_NODES];
     struct access accesses[MAX_RUN_ACCESSES];
+    IRExpr *arguments[ADDRESS_ARGUMENTS]; /* The addresses that its code is called with. */
+    Int argument_count;
     Int busy[UNIT_COUNT];
 
     bool is_written[TIMED_REGISTERS];
     struct time registers[TIMED_REGISTERS]; /* When those that the run writes are ready. */
     struct time done;                       /* When all of its instructions are. */
-    bool is_steady;                         /* After dataflow_make_steady(). */
+    bool is_deep;                           /* Its code is for the late rounds of a long loop. */
     enum run_end run_end;
     struct time resolved; /* When the outcome of its branch is known. */
 };

@@ -7,9 +7,16 @@
 
 /* The jumps out of an entry to code that is written after it, and the places to come back to. */
 struct jumps {
-    UInt is_steady, has_no_core, is_deep;
+    UInt stays_deep, stays_steady, has_no_core, is_in_streak;
     UInt failed_hints[MAX_RUN_ACCESSES];
-    UInt after_fetch, training;
+    UInt after_fetch, training, body;
+};
+
+/* A loop of one run is steady once its registers are ready in time, and deep once it has filled the
+ * predictor's history. Its rounds then take shorter ways, with the same result. Any other run ends
+ * that, since it overwrites the mark. A mark of 0 means that there is no such way. */
+struct loop_marks {
+    Int steady, deep;
 };
 
 static Addr first_line(void)
@@ -20,40 +27,39 @@ static Addr first_line(void)
 static void emit_comparison(struct code *code, struct operand word, Addr value)
 {
     if (value >> 31) {
-        emit_set(code, RSI, value);
-        emit(code, CMP_64, RSI, word);
+        emit_set(code, INDEX, value);
+        emit(code, CMP_64, INDEX, word);
     } else {
         emit_constant(code, CMP_CONSTANT_64, word, (Int)value);
     }
 }
 
-/* `steady_mark` is 0 unless the run has a steady state. */
-static void emit_fetch(struct code *code, struct jumps *jumps, Int steady_mark)
+/* Gives a jump that is taken if the latest run has left this mark. */
+static UInt emit_test_of_mark(struct code *code, Int mark)
 {
-    const Addr lines = first_line() + (UWord)code_line_count(&dataflow);
+    emit_constant(code, CMP_CONSTANT_64, IN_CORE(mark), mark);
+    return emit_jump(code, IF_EQUAL);
+}
 
-    emit_comparison(code, IN_CORE(latest_fetch), lines);
+static void emit_fetch(struct code *code, struct jumps *jumps, struct run *run)
+{
+    const Int mark = runs_mark_of(run, first_line(), code_line_count(&dataflow));
+    const UInt is_the_same = emit_test_of_mark(code, mark);
 
-    const UInt is_the_same = emit_jump(code, IF_EQUAL);
-
-    if (steady_mark) {
-        emit_constant(code, CMP_CONSTANT_64, IN_CORE(latest_fetch), steady_mark);
-        jumps->is_steady = emit_jump(code, IF_EQUAL);
-    }
     emit_comparison(code, in_register(CORE), (Addr)&no_core);
     jumps->has_no_core = emit_jump(code, IF_EQUAL);
-    emit_set(code, RSI, lines);
-    emit(code, STORE_64, RSI, IN_CORE(latest_fetch));
-    emit(code, MOV_64, RDX, IN_CORE(position));
+    emit_constant(code, MOV_CONSTANT_64, IN_CORE(mark), mark);
+    runs_emit_touch(code, run);
+    emit(code, MOV_64, VALUE, IN_CORE(position));
     for (Int i = 0; i < code_line_count(&dataflow); i++) {
         const Addr line = first_line() + (UWord)i * machine.line_bytes;
 
-        emit(code, MOV_64, LINE, IN_CORE_ARRAY(code.hints, hint_of(line)));
-        emit_comparison(code, at(LINE, offsetof(struct line, hit_address)), line);
+        emit(code, MOV_32, LINE, IN_CORE_ARRAY(code.hints, hint_of(line)));
+        emit_comparison(code, IN_LINE(address), line);
         jumps->failed_hints[i] = emit_jump(code, IF_NOT_EQUAL);
         if (i > 0)
-            emit_constant(code, ADD_CONSTANT_64, in_register(RDX), 1);
-        emit(code, STORE_64, RDX, at(LINE, offsetof(struct line, used_at)));
+            emit_constant(code, ADD_CONSTANT_64, in_register(VALUE), 1);
+        emit(code, STORE_64, VALUE, IN_LINE(used_at));
     }
     jumps->after_fetch = code->size;
     aim_jump(code, is_the_same, code->size);
@@ -63,24 +69,23 @@ static void emit_fetch(struct code *code, struct jumps *jumps, Int steady_mark)
 static void emit_fetch_detour(struct code *code, const struct jumps *jumps,
                               const struct charged_run *charged)
 {
+    const struct live_registers live = {.addresses = (1U << dataflow.argument_count) - 1};
+
     for (Int i = 0; i < code_line_count(&dataflow); i++)
         aim_jump(code, jumps->failed_hints[i], code->size);
-    emit(code, MOV_64, RDI, in_register(CORE));
+    emit_start_of_call(code, live);
     emit_set(code, RSI, first_line());
     emit_set(code, RDX, dataflow.end - 1);
     emit(code, MOV_64, RCX, IN_CORE(position));
     if (charged)
         emit_set(code, R8, (Addr)charged);
-    emit_call(code, charged ? (Addr)charge_fetch : (Addr)memory_fetch);
+    emit_end_of_call(code, charged ? (Addr)charge_fetch : (Addr)memory_fetch, live);
     aim_jump(code, emit_jump(code, ALWAYS), jumps->after_fetch);
 }
 
 static struct branch branch_of(const struct run_entry *entry)
 {
-    struct charged_run *charged = runs_charged(entry->run);
-
-    return (struct branch){dataflow.end, entry->is_unusual,
-                           charged ? &charged->mispredictions : NULL};
+    return (struct branch){dataflow.end, entry->is_unusual, entry->stays};
 }
 
 static bool may_be_deep(const struct run_entry *entry)
@@ -89,7 +94,7 @@ static bool may_be_deep(const struct run_entry *entry)
 }
 
 static void emit_entry(struct code *code, struct jumps *jumps, struct run_entry *entry,
-                       Int steady_mark)
+                       struct loop_marks marks)
 {
     entry->offset = code->size;
     emit_load_rax(code, &advanced_core);
@@ -97,61 +102,107 @@ static void emit_entry(struct code *code, struct jumps *jumps, struct run_entry 
         emit(code, MOVSD, WORK_XMM, IN_CORE(dispatch));
         emit(code, STORE_SD, WORK_XMM, IN_CORE(run_begin));
     }
-    if (dataflow.run_end == END_INDIRECT)
-        emit(code, STORE_64, RDI, IN_CORE(target));
-    emit_fetch(code, jumps, steady_mark);
-    runs_emit_count(code, entry->run, entry->stays);
+    if (marks.deep)
+        jumps->stays_deep = emit_test_of_mark(code, marks.deep);
+    if (marks.steady)
+        jumps->stays_steady = emit_test_of_mark(code, marks.steady);
+    emit_fetch(code, jumps, entry->run);
     if (may_be_deep(entry))
-        jumps->is_deep = predictor_emit_test_of_streak(code);
+        jumps->is_in_streak =
+            predictor_emit_test_of_streak(code, marks.steady ? STREAK_SHORT : STREAK_ENDLESS);
     jumps->training = code->size;
-    if (dataflow.run_end == END_CONDITIONAL)
+    if (dataflow.run_end == END_CONDITIONAL) {
         predictor_emit_training(code, branch_of(entry));
+        runs_emit_growth(code, entry->run, VALUE);
+    } else {
+        runs_emit_count(code, entry->run, entry->stays);
+    }
 }
 
-/* Once a loop of one run is steady, its rounds take a shorter way, with the same result. Any other
- * run ends that, since it overwrites the mark. */
-static void emit_steady_loop(struct code *code, const struct jumps *jumps,
-                             const struct run_entry *entry, Int mark, UInt body)
+/* Gives a jump that is taken if one of the registers is not ready by the dispatch. */
+static UInt emit_test_of_registers(struct code *code, register_set registers)
 {
-    const register_set early = dataflow_make_steady();
-
     emit(code, MOVSD, WORK_XMM, IN_CORE(dispatch));
     for (Int i = 0; i < TIMED_REGISTERS; i++) {
-        if (early >> i & 1)
+        if (registers >> i & 1)
             emit(code, MAXSD, WORK_XMM, IN_CORE_ARRAY(ready, i));
     }
     emit(code, UCOMISD, WORK_XMM, IN_CORE(dispatch));
-    aim_jump(code, emit_jump(code, IF_ABOVE), body);
-    emit_set(code, RSI, (ULong)(Long)mark);
-    emit(code, STORE_64, RSI, IN_CORE(latest_fetch));
+    return emit_jump(code, IF_ABOVE);
+}
+
+/* In an endless streak the code goes on after this. */
+static void emit_steady_loop(struct code *code, const struct jumps *jumps,
+                             const struct run_entry *entry, Int mark, register_set early)
+{
+    const UInt is_endless = predictor_emit_test_of_streak(code, STREAK_ENDLESS);
+
+    aim_jump(code, emit_test_of_registers(code, early), jumps->training);
+    emit_constant(code, MOV_CONSTANT_64, IN_CORE(mark), mark);
+    aim_jump(code, jumps->stays_steady, code->size);
+
+    const UInt has_become_endless = predictor_emit_test_of_streak(code, STREAK_ENDLESS);
+
+    predictor_emit_foreseen(code, branch_of(entry), jumps->training);
+    runs_emit_count(code, entry->run, entry->stays);
+    compile_dataflow(code, &dataflow, runs_charged(entry->run));
+    aim_jump(code, is_endless, code->size);
+    aim_jump(code, has_become_endless, code->size);
+}
+
+static void emit_deep_loop(struct code *code, const struct jumps *jumps,
+                           const struct run_entry *entry, Int mark, register_set early)
+{
+    aim_jump(code, emit_test_of_registers(code, early), jumps->body);
+    emit_constant(code, MOV_CONSTANT_64, IN_CORE(mark), mark);
 
     const UInt is_counted = emit_jump(code, ALWAYS);
 
-    aim_jump(code, jumps->is_steady, code->size);
+    aim_jump(code, jumps->stays_deep, code->size);
     runs_emit_count(code, entry->run, entry->stays);
     aim_jump(code, is_counted, code->size);
+    dataflow.is_deep = true;
     compile_dataflow(code, &dataflow, runs_charged(entry->run));
 }
 
-/* Negative, unlike all that stands for fetched lines. */
-static Int new_steady_mark(void)
+static void emit_streak(struct code *code, const struct jumps *jumps, const struct run_entry *entry,
+                        struct loop_marks marks)
 {
-    static UInt count;
+    const register_set early = marks.deep ? dataflow_make_steady() : 0;
 
-    return (Int)(count++ | 1U << 31);
+    aim_jump(code, jumps->is_in_streak, code->size);
+    if (marks.steady)
+        emit_steady_loop(code, jumps, entry, marks.steady, early);
+    predictor_emit_deep_in_loop(code, branch_of(entry), jumps->training);
+    runs_emit_count(code, entry->run, entry->stays);
+    if (marks.deep)
+        emit_deep_loop(code, jumps, entry, marks.deep, early);
+    else
+        aim_jump(code, emit_jump(code, ALWAYS), jumps->body);
+}
+
+static struct loop_marks new_marks_for(const struct run_entry *entry)
+{
+    enum { MOST_ACCESSES_FOR_A_THIRD_BODY = 16 }; /* A longer loop would gain little. */
+
+    if (!may_be_deep(entry) || !entry->is_loop)
+        return (struct loop_marks){0, 0};
+    return (struct loop_marks){
+        dataflow.access_count <= MOST_ACCESSES_FOR_A_THIRD_BODY ? runs_new_mark() : 0,
+        runs_new_mark()};
 }
 
 const struct code *compile_run(struct run_entry *likely, struct run_entry *other)
 {
     static struct code code;
     struct charged_run *charged = runs_charged(likely->run);
-    const Int mark = may_be_deep(likely) && likely->is_loop ? new_steady_mark() : 0;
+    const struct loop_marks marks = new_marks_for(likely);
     struct jumps jumps = {0};
 
     code.size = 0;
-    emit_entry(&code, &jumps, likely, mark);
+    emit_entry(&code, &jumps, likely, marks);
+    jumps.body = code.size;
 
-    const UInt body = code.size;
     const UInt end = compile_dataflow(&code, &dataflow, charged);
 
     aim_jump(&code, jumps.has_no_core, end);
@@ -159,18 +210,12 @@ const struct code *compile_run(struct run_entry *likely, struct run_entry *other
     if (other) {
         struct jumps other_jumps = {0};
 
-        emit_entry(&code, &other_jumps, other, 0);
-        aim_jump(&code, emit_jump(&code, ALWAYS), body);
+        emit_entry(&code, &other_jumps, other, (struct loop_marks){0, 0});
+        aim_jump(&code, emit_jump(&code, ALWAYS), jumps.body);
         aim_jump(&code, other_jumps.has_no_core, end);
         emit_fetch_detour(&code, &other_jumps, charged);
     }
-    if (may_be_deep(likely)) {
-        aim_jump(&code, jumps.is_deep, code.size);
-        predictor_emit_deep_in_loop(&code, branch_of(likely), jumps.training);
-        if (mark)
-            emit_steady_loop(&code, &jumps, likely, mark, body);
-        else
-            aim_jump(&code, emit_jump(&code, ALWAYS), body);
-    }
+    if (may_be_deep(likely))
+        emit_streak(&code, &jumps, likely, marks);
     return &code;
 }

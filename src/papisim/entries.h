@@ -7,7 +7,7 @@
 #include "runs.h"
 
 struct run_entry {
-    const struct run *run;
+    struct run *run;
     bool stays;      /* In its block. */
     bool is_unusual; /* As predictor.h has it. */
     bool may_repeat; /* Its branch mostly ends a long loop. */
@@ -15,8 +15,8 @@ struct run_entry {
     UInt offset;     /* In the code. */
 };
 
-/* Uses up the ended run in `dataflow`. `other` may be NULL. After an indirect branch the function
- * takes the target as its argument. The result lasts until the next call. */
+/* Uses up the ended run in `dataflow`. `other` may be NULL. The result lasts until the next call.
+ */
 const struct code *compile_run(struct run_entry *likely, struct run_entry *other);
 
 #endif

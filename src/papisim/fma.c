@@ -2,6 +2,7 @@
  * Valgrind does an FMA lane by lane, and in 3.19 in software. This runs the instruction itself.
  */
 #include "guest.h"
+#include "host.h"
 #include "rewrites.h"
 
 enum { FIRST_OPCODE = 0x96, LAST_OPCODE = 0xbf };
@@ -49,20 +50,6 @@ typedef double half __attribute__((vector_size(16), aligned(1), may_alias));
 ALL_FORMS(DEFINE_HELPERS)
 
 static ir_helper *const helpers[LAST_OPCODE - FIRST_OPCODE + 1][2] = {ALL_FORMS(LIST_HELPERS)};
-
-static bool host_has_fma(void)
-{
-    static Int answer = -1;
-
-    if (answer < 0) {
-        UInt eax = 1;
-        UInt ecx = 0;
-
-        __asm__("cpuid" : "+a"(eax), "+c"(ecx) : : "rbx", "rdx");
-        answer = ecx >> 12 & 1;
-    }
-    return answer;
-}
 
 static bool writes_register(const IRStmt *statement, UInt number)
 {
@@ -157,7 +144,7 @@ static void replace(IRSB *out, const IRSB *in, Int first, Int end, const struct 
 
 IRSB *use_hardware_fma(IRSB *block)
 {
-    if (!host_has_fma())
+    if (!host.has_fma)
         return block;
 
     IRSB *out = deepCopyIRSBExceptStmts(block);

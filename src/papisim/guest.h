@@ -9,7 +9,7 @@
 
 #include <libvex_guest_amd64.h>
 
-enum { YMM_BYTES = 32, X87_STATE_BYTES = 108, MAX_RUN_ACCESSES = 64 };
+enum { YMM_COUNT = 16, YMM_BYTES = 32, X87_STATE_BYTES = 108, MAX_RUN_ACCESSES = 64 };
 
 struct guest {
     VexGuestAMD64State registers;
@@ -22,6 +22,7 @@ struct guest {
     } fp;
 
     Addr addresses[MAX_RUN_ACCESSES]; /* Of the current run's data accesses, for the model. */
+    Addr target;                      /* Of its indirect branch. */
 };
 
 _Static_assert(sizeof(struct guest) <= 2 * sizeof(VexGuestAMD64State), "it fits the first shadow");
@@ -39,6 +40,20 @@ static inline Int integer_offset(UInt number)
 static inline Int ymm_offset(UInt number)
 {
     return REGISTER_OFFSET(YMM0) + (Int)number * YMM_BYTES;
+}
+
+/* Negative if the offset is not in the low half of a vector register. */
+static inline Int xmm_number_at(Int offset)
+{
+    const Int from_first = offset - ymm_offset(0);
+    const bool is_inside = from_first >= 0 && from_first < YMM_COUNT * YMM_BYTES;
+
+    return is_inside && from_first % YMM_BYTES < YMM_BYTES / 2 ? from_first / YMM_BYTES : -1;
+}
+
+static inline bool is_low_lane(Int offset)
+{
+    return xmm_number_at(offset) >= 0 && (offset - ymm_offset(0)) % YMM_BYTES == 0;
 }
 
 static inline struct instruction decode_marked(const IRStmt *mark)

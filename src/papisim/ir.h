@@ -13,6 +13,11 @@ static inline IRExpr *ir_word(ULong value)
     return IRExpr_Const(IRConst_U64(value));
 }
 
+static inline bool ir_is_word(const IRExpr *atom, ULong value)
+{
+    return atom->tag == Iex_Const && atom->Iex.Const.con->Ico.U64 == value;
+}
+
 static inline IRExpr *ir_temporary(IRSB *block, IRExpr *value)
 {
     const IRTemp temporary = newIRTemp(block->tyenv, typeOfIRExpr(block->tyenv, value));

@@ -2,6 +2,7 @@
  * The Valgrind tool behind papi_sim: its start, its options and the library's requests. */
 #include "attribution.h"
 #include "components/sim/attribution.h"
+#include "host.h"
 #include "instrument.h"
 #include "memory.h"
 #include "rewrites.h"
@@ -120,6 +121,7 @@ static void after_options(void)
 {
     if (!machine.line_bytes)
         VG_(fmsg_bad_option)("--machine", "Start this tool through papi_sim.\n");
+    host_init();
     if (machine.has_model)
         memory_init();
     runs_init();
@@ -128,14 +130,14 @@ static void after_options(void)
 }
 
 static IRSB *translate(VgCallbackClosure *closure, IRSB *block, const VexGuestLayout *layout,
-                       const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
-                       IRType host_word)
+                       const VexGuestExtents *extents, const VexArchInfo *architecture,
+                       IRType guest_word, IRType host_word)
 {
     (void)layout;
     (void)extents;
+    (void)architecture;
     (void)guest_word;
     (void)host_word;
-    host_has_avx = host->hwcaps & VEX_HWCAPS_AMD64_AVX;
     block = honour_mxcsr(use_hardware_fma(use_hardware_x87(block)));
     block = keep_vectors_in_registers(block);
     drop_overwritten_puts(block, closure->readdr);

@@ -12,6 +12,7 @@ void pending_update(void)
 {
     if (!running_core)
         return;
+    memory_collect(running_core);
     core_collect(running_core, pending.of[SIM_INSTRUCTIONS] - instructions_told_to_core, &pending);
     instructions_told_to_core = pending.of[SIM_INSTRUCTIONS];
     for (Int i = 0; i < SIM_L1_FILL_BYTES - SIM_L1_FILLS; i++)

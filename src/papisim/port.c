@@ -4,26 +4,23 @@
 #include "pages.h"
 
 /* What hints point to that know nothing. */
-static struct line no_line = {.hit_address = NOWHERE};
 static struct page no_page = {.address = NOWHERE};
 
-void port_init(struct port *port, const struct sim_geometry *l1, const struct sim_geometry *tlb)
+void port_init(struct port *port, struct line *lines, const struct sim_geometry *l1,
+               const struct sim_geometry *tlb)
 {
     port->line_ways = l1->ways;
     port->line_sets = l1->entries / l1->ways;
     port->page_ways = tlb->ways;
     port->page_sets = tlb->entries / tlb->ways;
-    port->lines = pages_map(l1->entries * sizeof *port->lines);
+    port->lines = lines;
     port->pages = pages_map(tlb->entries * sizeof *port->pages);
-    for (Int i = 0; i < 1 << HINT_BITS; i++)
-        port->hints[i] = &no_line;
     for (Int i = 0; i < PAGE_HINTS; i++)
         port->page_hints[i] = &no_page;
 }
 
 void port_destroy(const struct port *port)
 {
-    pages_unmap(port->lines, port->line_sets * port->line_ways * sizeof *port->lines);
     pages_unmap(port->pages, port->page_sets * port->page_ways * sizeof *port->pages);
 }
 
@@ -54,7 +51,7 @@ static void leave_lines(const struct port *port, struct page *page)
     for (struct line *line = port->lines; page->line_count > 0; page->line_count--) {
         line = next_line_of(page, line);
         line->page = NULL;
-        line->hit_address = NOWHERE;
+        line->address |= NOWHERE;
     }
 }
 

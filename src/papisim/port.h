@@ -6,7 +6,8 @@
 
 #include "core_state.h"
 
-void port_init(struct port *port, const struct sim_geometry *l1, const struct sim_geometry *tlb);
+void port_init(struct port *port, struct line *lines, const struct sim_geometry *l1,
+               const struct sim_geometry *tlb);
 void port_destroy(const struct port *port);
 
 /* Brings the page in, and returns true if it was not there. */
@@ -22,10 +23,21 @@ ALWAYS_INLINE struct line *port_find_way(struct line *set, UWord ways, Addr star
 {
 #pragma GCC unroll 12
     for (UWord way = 0; way < ways; way++) {
-        if (UNLIKELY(set[way].address == start))
+        if (UNLIKELY((set[way].address | NOWHERE) == (start | NOWHERE)))
             return &set[way];
     }
     return NULL;
+}
+
+/* Faster, and false only if the set lacks the line. */
+ALWAYS_INLINE bool port_may_find_way(const struct line *set, UWord ways, Addr start)
+{
+#pragma GCC unroll 12
+    for (UWord way = 0; way < ways; way++) {
+        if (UNLIKELY((UInt)set[way].address == (UInt)start))
+            return true;
+    }
+    return false;
 }
 
 ALWAYS_INLINE struct line *port_oldest_way(struct line *set, UWord ways)
@@ -60,18 +72,37 @@ ALWAYS_INLINE struct page *port_hinted_page(const struct port *port, Addr addres
 
 struct port_outcome {
     struct line *line;
+    struct page *page;
     bool misses, misses_tlb;
     bool misses_narrowly; /* The way that had the line has been filled just once since. */
-    Addr dirty_victim;    /* 0 if there is none. */
+    UWord dirty_victim;   /* Its number, or 0 if there is none. */
 };
 
-/* Gives the way to the line of `address`, which starts at `start`. */
-ALWAYS_INLINE struct port_outcome port_use_way(struct port *port, struct line *line, bool misses,
-                                               struct page *page, Addr address, Addr start,
-                                               ULong now)
+ALWAYS_INLINE UWord port_number_of(const struct line *line, UInt line_shift)
 {
-    struct line **hint = &port->hints[hint_of(address)];
-    struct port_outcome outcome = {line, misses, false, false, 0};
+    return (line->address & ~NOWHERE) >> line_shift;
+}
+
+/* What it means that the line of `address` misses, and will replace the victim. */
+ALWAYS_INLINE struct port_outcome port_miss_of(struct core *core, const struct port *port,
+                                               struct line *victim, struct page *page, Addr address,
+                                               UInt line_shift)
+{
+    const struct line *latest_way = line_at(core, port->hints[hint_of(address)]);
+
+    return (struct port_outcome){
+        .line = victim,
+        .page = page,
+        .misses = true,
+        .misses_narrowly = latest_way->previous_number == (UInt)(address >> line_shift),
+        .dirty_victim = victim->is_dirty ? port_number_of(victim, line_shift) : 0};
+}
+
+/* Gives the way to the line of `address`. It is for the caller to stamp it. */
+ALWAYS_INLINE void port_use_way(struct core *core, struct port *port, struct port_outcome found,
+                                Addr address, UInt line_shift)
+{
+    struct line *line = found.line;
 
     if (LIKELY(line->page)) {
         struct page *old_page = line->page;
@@ -79,24 +110,19 @@ ALWAYS_INLINE struct port_outcome port_use_way(struct port *port, struct line *l
         old_page->used_at = VG_MAX(old_page->used_at, line->used_at);
         old_page->line_count--;
     }
-    if (misses) {
-        outcome.misses_narrowly = (*hint)->previous_address == start;
-        outcome.dirty_victim = line->is_dirty ? line->address : 0;
-        line->previous_address = line->address;
-        line->address = start;
+    if (found.misses) {
+        line->previous_number = (UInt)port_number_of(line, line_shift);
         line->is_dirty = false;
     }
-    line->used_at = page->used_at = now;
-    line->hit_address = start;
-    line->page = page;
-    page->line_count++;
-    *hint = line;
-    return outcome;
+    line->address = address >> line_shift << line_shift;
+    line->page = found.page;
+    port->hints[hint_of(address)] = offset_of_line(core, line);
+    found.page->line_count++;
 }
 
 /* Brings the line and its page in. */
-ALWAYS_INLINE struct port_outcome port_access(struct port *port, Addr address, UInt line_shift,
-                                              ULong now)
+ALWAYS_INLINE struct port_outcome port_access(struct core *core, struct port *port, Addr address,
+                                              UInt line_shift, ULong now)
 {
     const UWord ways = port->line_ways;
     const Addr start = address >> line_shift << line_shift;
@@ -105,11 +131,14 @@ ALWAYS_INLINE struct port_outcome port_access(struct port *port, Addr address, U
     const bool misses_tlb =
         address - page->address >= SIM_PAGE_BYTES && port_misses_page(port, address, &page);
     struct line *found = ways == 8 ? port_find_way(set, 8, start) : port_find_way(set, ways, start);
-    struct line *line = found       ? found
-                        : ways == 8 ? port_oldest_way(set, 8)
-                                    : port_oldest_way(set, ways);
-    struct port_outcome outcome = port_use_way(port, line, !found, page, address, start, now);
+    struct port_outcome outcome = {.line = found, .page = page};
 
+    if (!found)
+        outcome = port_miss_of(core, port,
+                               ways == 8 ? port_oldest_way(set, 8) : port_oldest_way(set, ways),
+                               page, address, line_shift);
+    port_use_way(core, port, outcome, address, line_shift);
+    outcome.line->used_at = page->used_at = now;
     outcome.misses_tlb = misses_tlb;
     return outcome;
 }

@@ -1,7 +1,29 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "predictor.h"
 
-enum { LONGEST_STREAK = 63, STREAK_MULTIPLIER = 0x2b5 };
+#include "host.h"
+
+enum { SHORT_STREAK = 12, LONGEST_STREAK = 63, STREAK_MULTIPLIER = 0x2b5 };
+
+void predictor_init(struct core *core)
+{
+    enum { SUREST = 3 };
+
+    core->history = 1; /* 0 is for a long streak. */
+    for (UInt i = 0; i <= HISTORY_BITS; i++)
+        core->streak_hashes[i] = VG_MIN(i, LONGEST_STREAK) * STREAK_MULTIPLIER;
+    for (UInt i = 0; i < PREDICTOR_CASES; i++) {
+        const UInt confidence = i / 2;
+        const UInt next =
+            i % 2 ? confidence + (confidence < SUREST) : confidence - (confidence > 0);
+        const bool is_wrong = confidence / 2 != i % 2;
+
+        core->case_confidences[i] = (UChar)(2 * next);
+        core->case_growths[false][i] = 1 + (is_wrong ? MISPREDICTED : 0);
+        core->case_growths[true][i] = core->case_growths[false][i] + STAYED;
+        core->case_penalties[i] = is_wrong ? MISPREDICTION_TICKS : -__builtin_inf();
+    }
+}
 
 /* The index is that of gshare, mixed with the number of usual outcomes in a row. So the end of a
  * short loop is foreseen. */
@@ -11,10 +33,10 @@ static void emit_history(struct code *code, bool is_unusual)
     emit(code, LEA_64, RCX, indexed(at(RCX, is_unusual), RCX, 0));
     emit(code, STORE_64, RCX, IN_CORE(history));
     if (!is_unusual) {
-        emit_constant(code, BTS_CONSTANT_64, in_register(RCX), LONGEST_STREAK);
-        emit(code, TZCNT_64, RDX, in_register(RCX));
-        emit_multiply_32(code, RDX, STREAK_MULTIPLIER);
-        emit(code, XOR_32, RCX, in_register(RDX));
+        if (!host.has_avx2) /* Without BMI1, a count of zeroes needs a one. */
+            emit_constant(code, BTS_CONSTANT_64, in_register(RCX), LONGEST_STREAK);
+        emit(code, TZCNT_64, VALUE, in_register(RCX));
+        emit(code, XOR_32, RCX, indexed(IN_CORE(streak_hashes), VALUE, 2));
     }
     emit_constant(code, AND_CONSTANT_32, in_register(RCX), PREDICTOR_ENTRIES - 1);
     emit(code, STORE_64, RCX, IN_CORE(history_hash));
@@ -29,36 +51,50 @@ static Int hash_of(struct branch branch)
 void predictor_emit_training(struct code *code, struct branch branch)
 {
     const bool is_unusual = branch.is_unusual;
-    const struct operand confidence = indexed(IN_CORE(confidences), RSI, 0);
+    const struct operand confidence = indexed(IN_CORE(confidences), INDEX, 0);
 
-    emit(code, MOV_32, RSI, IN_CORE(history_hash));
+    emit(code, MOV_32, INDEX, IN_CORE(history_hash));
     emit_history(code, is_unusual);
-    emit_constant(code, XOR_CONSTANT_32, in_register(RSI), hash_of(branch));
-    emit(code, MOVZX_8, RDX, confidence);
-    emit(code, MOVSD, PENALTY_XMM, indexed(IN_CORE_ARRAY(case_penalties, is_unusual), RDX, 3));
-    emit(code, MOVZX_8, RCX, indexed(IN_CORE_ARRAY(case_is_wrong, is_unusual), RDX, 0));
-    emit(code, ADD_TO_64, RCX, IN_CORE(mispredictions));
-    if (branch.mispredictions) {
-        emit_set(code, RDI, (Addr)branch.mispredictions);
-        emit(code, ADD_TO_64, RCX, at(RDI, 0));
-    }
-    emit(code, MOVZX_8, RCX, indexed(IN_CORE_ARRAY(case_confidences, is_unusual), RDX, 0));
+    emit_constant(code, XOR_CONSTANT_32, in_register(INDEX), hash_of(branch));
+    emit(code, MOVZX_8, VALUE, confidence);
+    emit(code, MOVSD, PENALTY_XMM, indexed(IN_CORE_ARRAY(case_penalties, is_unusual), VALUE, 3));
+    emit(code, MOVZX_8, RCX, indexed(IN_CORE_ARRAY(case_confidences, is_unusual), VALUE, 0));
     emit(code, STORE_8, RCX, confidence);
+    emit(code, MOV_64, VALUE,
+         indexed(IN_CORE_ARRAY(case_growths[0], branch.stays * PREDICTOR_CASES + is_unusual), VALUE,
+                 3));
 }
 
-UInt predictor_emit_test_of_streak(struct code *code)
+UInt predictor_emit_test_of_streak(struct code *code, enum streak streak)
 {
-    emit_constant(code, CMP_CONSTANT_64, IN_CORE(history), 0);
+    if (streak == STREAK_ENDLESS)
+        emit_constant(code, CMP_CONSTANT_64, IN_CORE(history), 0);
+    else
+        emit_constant(code, TEST_CONSTANT_64, IN_CORE(history), (1 << SHORT_STREAK) - 1);
     return emit_jump(code, IF_EQUAL);
+}
+
+static void emit_test_of_confidence(struct code *code, struct operand confidence, UInt training)
+{
+    emit(code, MOVZX_8, VALUE, confidence);
+    emit(code, TEST_64, VALUE, in_register(VALUE));
+    aim_jump(code, emit_jump(code, IF_NOT_EQUAL), training);
+}
+
+void predictor_emit_foreseen(struct code *code, struct branch branch, UInt training)
+{
+    emit(code, MOV_32, INDEX, IN_CORE(history_hash));
+    emit_constant(code, XOR_CONSTANT_32, in_register(INDEX), hash_of(branch));
+    emit_test_of_confidence(code, indexed(IN_CORE(confidences), INDEX, 0), training);
+    emit_history(code, false);
 }
 
 void predictor_emit_deep_in_loop(struct code *code, struct branch branch, UInt training)
 {
     const Int streak_hash = LONGEST_STREAK * STREAK_MULTIPLIER % PREDICTOR_ENTRIES;
 
-    emit(code, MOVZX_8, RDX, IN_CORE_ARRAY(confidences, hash_of(branch) ^ streak_hash));
-    emit(code, TEST_64, RDX, in_register(RDX));
-    aim_jump(code, emit_jump(code, IF_NOT_EQUAL), training);
+    emit_test_of_confidence(code, IN_CORE_ARRAY(confidences, hash_of(branch) ^ streak_hash),
+                            training);
     emit(code, MOVSD, PENALTY_XMM, IN_CORE(case_penalties));
 }
 

@@ -9,18 +9,26 @@
 struct branch {
     Addr address;
     bool is_unusual;
-    ULong *mispredictions; /* A count of its own, or NULL. */
+    bool stays; /* In its block. */
 };
 
+void predictor_init(struct core *core);
+
 /* Emits code that trains the predictor, and leaves in PENALTY_XMM the ticks that the outcome costs,
- * or minus infinity. */
+ * or minus infinity, and in VALUE what it adds to the run's counter. */
 void predictor_emit_training(struct code *code, struct branch branch);
 
-/* Gives a jump that is taken if the whole history is of usual outcomes. */
-UInt predictor_emit_test_of_streak(struct code *code);
+/* The latest few outcomes, or all that the history holds. */
+enum streak { STREAK_SHORT, STREAK_ENDLESS };
 
-/* Goes after that jump, for a usual outcome. If there is anything left to learn, the code jumps to
- * `training`. Else it sets PENALTY_XMM and goes on. */
+/* Gives a jump that is taken if those were all usual. */
+UInt predictor_emit_test_of_streak(struct code *code, enum streak streak);
+
+/* For a usual outcome. If the predictor has anything to learn from it, the code jumps to
+ * `training`. Else it notes the outcome and goes on. */
+void predictor_emit_foreseen(struct code *code, struct branch branch, UInt training);
+
+/* The same in an endless streak, where there is nothing to note. It sets PENALTY_XMM. */
 void predictor_emit_deep_in_loop(struct code *code, struct branch branch, UInt training);
 
 /* For an indirect jump or call, whose target is known at `resolved`. */

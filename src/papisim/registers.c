@@ -7,8 +7,6 @@
 #include <pub_tool_aspacemgr.h>
 #include <pub_tool_vki.h>
 
-enum { YMM_COUNT = 16 };
-
 /* The latest value of the low half of each vector register, if a temporary holds it. */
 struct vectors {
     IRExpr *values[YMM_COUNT];
@@ -18,16 +16,9 @@ struct vectors {
 /* NULL if the offset is not in the low half of a vector register. */
 static IRExpr **value_at(struct vectors *vectors, Int offset)
 {
-    const Int from_first = offset - ymm_offset(0);
+    const Int number = xmm_number_at(offset);
 
-    if (from_first < 0 || from_first >= YMM_COUNT * YMM_BYTES || from_first % YMM_BYTES >= 16)
-        return NULL;
-    return &vectors->values[from_first / YMM_BYTES];
-}
-
-static bool is_low_lane(Int offset)
-{
-    return (offset - ymm_offset(0)) % YMM_BYTES == 0;
+    return number < 0 ? NULL : &vectors->values[number];
 }
 
 static bool is_zero_vector(const IRExpr *value)

@@ -10,14 +10,15 @@
 enum {
     MAX_RUNS = 1 << 22, /* Several times the blocks that Valgrind keeps. */
     RUNS_IN_A_GROUP = 32,
-    STAYED = 1 << 24, /* More than the executions of one run in a time slice. */
-    CHUNK_BYTES = 1 << 20,
+    CHUNK_BYTES = 1 << 22,
     CODE_ALIGNMENT = 32
 };
 
 struct run {
     struct run *next; /* Of its block. */
     UInt number;
+    Int mark;
+    Addr lines; /* The address of its first, plus their number. 0 until it has a mark. */
     bool adds_if_staying;
     IRExpr *counter_before;      /* While it is translated. */
     struct charged_run *charged; /* NULL unless counts are attributed. */
@@ -41,11 +42,12 @@ struct block {
 };
 
 static struct {
-    ULong counters[MAX_RUNS]; /* Executions, plus STAYED times those that stayed. */
+    /* These two lie close together: AMD's L1 can't hold some pairs of lines that are far apart. */
     union {
         bool is_touched[MAX_RUNS / RUNS_IN_A_GROUP];
         ULong any_touched[MAX_RUNS / RUNS_IN_A_GROUP / sizeof(ULong)];
     };
+    ULong counters[MAX_RUNS];
     struct run *runs[MAX_RUNS];
     UInt free_numbers[MAX_RUNS];
 } * table;
@@ -73,6 +75,7 @@ static void discard_block(Addr start, VexGuestExtents extents)
         return;
     for (struct run *run = block->runs, *next; run; run = next) {
         next = run->next;
+        table->runs[run->number] = NULL;
         table->free_numbers[free_count++] = run->number;
         if (run->charged)
             run->charged->is_discarded = true;
@@ -126,16 +129,20 @@ struct charged_run *runs_charged(const struct run *run)
     return run->charged;
 }
 
-static void add_to_pending(const struct run *run, ULong counter)
+static void collect_run(const struct run *run)
 {
+    const ULong counter = table->counters[run->number];
     const Long executions = (Long)(counter % STAYED);
-    const Long stays = (Long)(counter / STAYED);
+    const Long stays = (Long)(counter / STAYED % STAYED);
 
+    table->counters[run->number] = 0;
     for (const struct term *term = run->terms; term < run->terms + run->term_count; term++)
         pending.of[term->counter] += (ULong)(executions * term->amount + stays * term->if_staying);
+    pending.of[SIM_MISPREDICTIONS] += counter / MISPREDICTED;
     if (run->charged && !attribution_is_paused) {
         run->charged->executions += (ULong)executions;
         run->charged->stays += (ULong)stays;
+        run->charged->mispredictions += counter / MISPREDICTED;
     }
 }
 
@@ -144,52 +151,80 @@ static void emit_store(IRSB *out, const void *variable, IRExpr *value)
     addStmtToIRSB(out, IRStmt_Store(Iend_LE, ir_word((Addr)variable), value));
 }
 
-static void emit_addition(IRSB *out, const struct run *run, ULong counter)
-{
-    ir_call(out, (ir_helper *)add_to_pending, mkIRExprVec_2(ir_word((Addr)run), ir_word(counter)));
-}
-
 static void emit_counter(IRSB *out, const struct run *run, ULong growth)
 {
     emit_store(out, &table->counters[run->number],
                ir_binary(out, Iop_Add64, run->counter_before, ir_word(growth)));
 }
 
-void runs_emit_before_exit(IRSB *out, struct run *run, bool has_code)
+void runs_emit_before_exit(IRSB *out, struct run *run)
 {
-    if (counts_at_once) {
-        emit_addition(out, run, 1);
-    } else if (!has_code) {
-        run->counter_before = ir_load_word(out, &table->counters[run->number]);
-        emit_counter(out, run, 1);
-        emit_store(out, &table->is_touched[run->number / RUNS_IN_A_GROUP],
-                   IRExpr_Const(IRConst_U8(true)));
-    }
+    run->counter_before = ir_load_word(out, &table->counters[run->number]);
+    emit_counter(out, run, 1);
+    emit_store(out, &table->is_touched[run->number / RUNS_IN_A_GROUP],
+               IRExpr_Const(IRConst_U8(true)));
 }
 
-void runs_emit_after_exit(IRSB *out, const struct run *run, bool has_code)
+void runs_emit_after_exit(IRSB *out, const struct run *run)
 {
-    if (run->adds_if_staying && counts_at_once)
-        emit_addition(out, run, STAYED);
-    else if (run->adds_if_staying && !has_code)
+    if (run->adds_if_staying)
         emit_counter(out, run, 1 + STAYED);
+}
+
+void runs_emit_collection(IRSB *out, const struct run *run, const IRStmt *exit)
+{
+    if (!counts_at_once)
+        return;
+
+    IRDirty *call = ir_call(out, (ir_helper *)collect_run, mkIRExprVec_1(ir_word((Addr)run)));
+
+    if (exit)
+        call->guard = exit->Ist.Exit.guard;
+}
+
+void runs_emit_touch(struct code *code, const struct run *run)
+{
+    emit_set(code, RCX, (Addr)&table->is_touched[run->number / RUNS_IN_A_GROUP]);
+    emit_constant(code, MOV_CONSTANT_8, at(RCX, 0), true);
 }
 
 void runs_emit_count(struct code *code, const struct run *run, bool stays)
 {
-    const Addr counter = (Addr)&table->counters[run->number];
-    const Addr is_touched = (Addr)&table->is_touched[run->number / RUNS_IN_A_GROUP];
-
-    if (counts_at_once)
-        return;
-    emit_set(code, RCX, counter);
+    emit_set(code, RCX, (Addr)&table->counters[run->number]);
     emit_constant(code, ADD_CONSTANT_64, at(RCX, 0), stays ? 1 + STAYED : 1);
-    emit_constant(code, MOV_CONSTANT_8, at(RCX, is_touched - counter), true);
+}
+
+void runs_emit_growth(struct code *code, const struct run *run, enum host_register growth)
+{
+    emit_set(code, RCX, (Addr)&table->counters[run->number]);
+    emit(code, ADD_TO_64, growth, at(RCX, 0));
+}
+
+Int runs_new_mark(void)
+{
+    static Int latest;
+
+    return latest = latest % __INT_MAX__ + 1;
+}
+
+Int runs_mark_of(struct run *run, Addr first_line, Int line_count)
+{
+    struct run *const *group = &table->runs[VG_ROUNDDN(run->number, RUNS_IN_A_GROUP)];
+    const Addr lines = first_line + (Addr)line_count;
+
+    for (Int i = 0; i < RUNS_IN_A_GROUP && !run->mark; i++) {
+        if (group[i] && group[i]->lines == lines)
+            run->mark = group[i]->mark;
+    }
+    if (!run->mark)
+        run->mark = runs_new_mark();
+    run->lines = lines;
+    return run->mark;
 }
 
 void *runs_keep_code(const struct code *code)
 {
-    enum { MOST_OF_A_BLOCK = CHUNK_BYTES / 8 };
+    enum { MOST_OF_A_BLOCK = CHUNK_BYTES / 4 };
 
     if (!current_block->chunk) {
         if (!current_chunk || current_chunk->used > CHUNK_BYTES - MOST_OF_A_BLOCK) {
@@ -213,8 +248,7 @@ static void collect_group(UInt group)
     table->is_touched[group] = false;
     for (UInt i = group * RUNS_IN_A_GROUP; i < (group + 1) * RUNS_IN_A_GROUP; i++) {
         if (table->counters[i])
-            add_to_pending(table->runs[i], table->counters[i]);
-        table->counters[i] = 0;
+            collect_run(table->runs[i]);
     }
 }
 

@@ -20,11 +20,23 @@ struct run *runs_create(const struct sim_counts *counts, const struct sim_counts
 /* NULL unless counts are attributed. */
 struct charged_run *runs_charged(const struct run *run);
 
-/* These go before and after the exit at the end of the run. If the run has generated code, that
- * counts it in fewer instructions. */
-void runs_emit_before_exit(IRSB *out, struct run *run, bool has_code);
-void runs_emit_after_exit(IRSB *out, const struct run *run, bool has_code);
+/* These count a run that has no generated code. They go before and after the exit at its end. */
+void runs_emit_before_exit(IRSB *out, struct run *run);
+void runs_emit_after_exit(IRSB *out, const struct run *run);
+
+/* For generated code. Runs are in groups, and runs_collect() finds only those of a group that has
+ * been touched since its last call. `growth` holds what the run's counter gains. */
+void runs_emit_touch(struct code *code, const struct run *run);
 void runs_emit_count(struct code *code, const struct run *run, bool stays);
+void runs_emit_growth(struct code *code, const struct run *run, enum host_register growth);
+
+/* Marks are never 0. Runs have the same one only if they are of one group and lie in the same
+ * lines. */
+Int runs_mark_of(struct run *run, Addr first_line, Int line_count);
+Int runs_new_mark(void);
+
+/* Goes after the counting, before the exit and again after it. `exit` is NULL unless it is next. */
+void runs_emit_collection(IRSB *out, const struct run *run, const IRStmt *exit);
 
 /* Gives an executable copy. */
 void *runs_keep_code(const struct code *code);

@@ -70,6 +70,8 @@ static void drop_closed_tallies(XArray *list)
 static void drain(void)
 {
     runs_collect();
+    if (running_core)
+        running_core->mark = 0; /* So the next run touches its group again. */
     pending_update();
     if (library_entry_sp == OUTSIDE_THE_LIBRARY) {
         drop_closed_tallies(running->inherited);

@@ -17,6 +17,12 @@
 
 enum { SIM_EXIT_FAILURE = 125 }; /* As papi_sim's own. */
 
+#ifdef __AVX2__
+#define HOST_VECTOR_BYTES 32
+#else
+#define HOST_VECTOR_BYTES 16
+#endif
+
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE static __attribute__((noinline))
 

@@ -16,13 +16,17 @@ static double cycles_per_round(loop *work, long rounds, void *memory)
     return (double)cycles / (double)rounds;
 }
 
-#define BODY_TAKES(name, body, cycles)                                                           \
-    LOOP(loop_##name, body);                                                                     \
-    CASE(name)                                                                                   \
-    {                                                                                            \
-        if (!has_avx2_and_fma())                                                                 \
-            skip();                                                                              \
-        assert_near(cycles_per_round(loop_##name, ROUNDS, fresh_memory(4 * KIB)), cycles, 0.05); \
+/* So many that the misses of the first hardly show. */
+enum { MANY_ROUNDS = 100000 };
+
+#define BODY_TAKES(name, body, cycles)                                                         \
+    LOOP(loop_##name, body);                                                                   \
+    CASE(name)                                                                                 \
+    {                                                                                          \
+        if (!has_avx2_and_fma())                                                               \
+            skip();                                                                            \
+        assert_near(cycles_per_round(loop_##name, MANY_ROUNDS, fresh_memory(4 * KIB)), cycles, \
+                    0.05);                                                                     \
     }
 
 BODY_TAKES(six_instructions_enter_in_a_cycle, ".rept 46; nop; .endr", 8)

@@ -191,3 +191,34 @@ CASE(what_misses_one_level_hits_or_misses_the_next)
             assert_equal(values[level][ACCESSES], values[level - 1][MISSES]);
     }
 }
+
+static long long overflows;
+
+static void note_overflow(int set, void *address, long long members, void *context)
+{
+    (void)set;
+    (void)address;
+    (void)members;
+    (void)context;
+    overflows++;
+}
+
+CASE(mispredictions_overflow_while_the_loop_runs)
+{
+    enum { ROUNDS = 20000, THRESHOLD = 100 };
+    uint64_t random_state = 1;
+
+    init_library();
+
+    const int set = SET_OF("PAPI_BR_MSP");
+
+    assert_ok(PAPI_overflow(set, PAPI_BR_MSP, THRESHOLD, 0, note_overflow));
+    assert_ok(PAPI_start(set));
+    random_branch(ROUNDS, &random_state);
+
+    const long long before_the_stop = overflows;
+    const long long mispredictions = stop_first(set);
+
+    assert_near(mispredictions, ROUNDS / 2.0, 0.05);
+    assert_between(before_the_stop, mispredictions / THRESHOLD - 1, mispredictions / THRESHOLD);
+}
