@@ -1,4 +1,4 @@
-/* The tool replaces Valgrind's code for FMAs and scalar loads, and drops writes of registers. */
+/* The tool replaces Valgrind's code for FMAs and scalars, and drops writes of registers. */
 #include "kernels.h"
 
 #include <inttypes.h>
@@ -38,7 +38,7 @@ static void print(const char *name, const union vector *result)
                      "; vmovupd %%ymm1, %0"                                                       \
                      : "=m"(result)                                                               \
                      : "r"(inputs)                                                                \
-                     : "xmm1", "xmm2", "xmm9", "memory");                                         \
+                     : "xmm1", "xmm2", "xmm9", "rax", "rcx", "cc", "memory");                     \
     print(code, &result);
 
 #define SHOW_WIDTH(inputs, name, r)                          \
@@ -58,6 +58,28 @@ static void print(const char *name, const union vector *result)
     SHOW_ALL("vfnmsub" order)      \
     SHOW_PACKED("vfmaddsub" order) \
     SHOW_PACKED("vfmsubadd" order)
+
+/* The first round is in the block before the loop's own. */
+#define SHOW_LOOP(code) SHOW(doubles, "mov $3, %%ecx; 1: " code "; dec %%ecx; jnz 1b")
+
+/* In a loop, the tool keeps the two lanes of a register apart. */
+static void show_scalar_loops(void)
+{
+    union vector result;
+
+    SHOW_LOOP("addsd (%1), %%xmm1; mulsd %%xmm9, %%xmm1; subsd 8(%1), %%xmm1; divsd %%xmm2, %%xmm1")
+    SHOW_LOOP("mulsd %%xmm1, %%xmm2; movsd 8(%1), %%xmm1; subsd %%xmm2, %%xmm1")
+    SHOW_LOOP("addsd %%xmm1, %%xmm2; movapd %%xmm9, %%xmm1; movapd %%xmm2, %%xmm9")
+    SHOW_LOOP("vdivsd %%xmm1, %%xmm9, %%xmm2; vsubsd (%1), %%xmm1, %%xmm9; vmovapd %%xmm2, %%xmm1")
+    SHOW_LOOP("addsd %%xmm1, %%xmm2; movsd %%xmm2, %%xmm1")
+    SHOW_LOOP("vmovsd %%xmm1, %%xmm9, %%xmm2; vaddsd %%xmm9, %%xmm2, %%xmm1")
+    SHOW_LOOP("movsd (%1), %%xmm1; movhpd 8(%1), %%xmm1; addsd %%xmm1, %%xmm2; movsd 8(%1), %%xmm1")
+    SHOW_LOOP("addsd %%xmm1, %%xmm2; pxor %%xmm1, %%xmm1; movapd %%xmm9, %%xmm1")
+    SHOW_LOOP("addsd %%xmm2, %%xmm1; movsd %%xmm1, %0; movsd %0, %%xmm2")
+    SHOW_LOOP("addsd %%xmm2, %%xmm1; movq %%xmm1, %%rax; inc %%rax; movq %%rax, %%xmm2")
+    SHOW_LOOP("addsd %%xmm2, %%xmm1; mulpd %%xmm1, %%xmm2; unpckhpd %%xmm2, %%xmm1")
+    SHOW_LOOP("addsd (%1), %%xmm1; vfmadd231sd %%xmm1, %%xmm9, %%xmm2; mulsd %%xmm2, %%xmm1")
+}
 
 static char *guarded_page;
 
@@ -101,6 +123,22 @@ static void show_flags_after_fault(void)
     printf("flags after a fault: %ld\n", is_equal);
 }
 
+/* The last round faults at its second load, and goes on with what it had computed before. */
+static void show_fault_in_scalar_loop(void)
+{
+    const void *const operands[] = {guarded_page, doubles, doubles};
+    union vector result;
+
+    mprotect(guarded_page, PAGE, PROT_NONE);
+    __asm__ volatile("vmovupd (%1), %%ymm1; mov $42, %%ecx; mov $3, %%edx;"
+                     "1: mov -8(%2,%%rdx,8), %%rax; mulsd 8(%1), %%xmm1; addsd (%%rax), %%xmm1;"
+                     "dec %%edx; jnz 1b; vmovupd %%ymm1, %0"
+                     : "=m"(result)
+                     : "r"(doubles), "r"(operands)
+                     : "rax", "rcx", "rdx", "xmm1", "cc", "memory");
+    print("fault in a loop", &result);
+}
+
 void print_rewritten_instructions(void)
 {
     union vector result;
@@ -119,6 +157,8 @@ void print_rewritten_instructions(void)
     SHOW(floats, "movss (%1), %%xmm1")
     SHOW(doubles, "pxor %%xmm1, %%xmm1; movsd %%xmm2, %%xmm1")
     SHOW(doubles, "pxor %%xmm1, %%xmm1; movhpd (%1), %%xmm1; movlpd 8(%1), %%xmm1")
+    show_scalar_loops();
     show_fault_in_fma();
     show_flags_after_fault();
+    show_fault_in_scalar_loop();
 }

@@ -3,7 +3,7 @@
 add_executable(papisim assembler.c attribution.c cache.c compile.c convention.c core.c costs.c
   counting.c dataflow.c decode.c encoding.c entries.c flags.c fma.c guest.c host.c instrument.c
   loader.c look_ups.c main.c memory.c miss.c model_call.c mxcsr.c operations.c pending.c port.c
-  predictor.c registers.c runs.c tally.c threads.c timeline.c usual_caches.c watch.c
+  predictor.c registers.c runs.c scalars.c tally.c threads.c timeline.c usual_caches.c watch.c
   x87.c)
 # In this file gcc -O2 keeps so many values in registers that saving them costs more than it gains.
 # gcc needs the second flag to end AVX code with vzeroupper, without which a miss is far slower.

@@ -13,5 +13,6 @@ IRSB *honour_mxcsr(IRSB *block);
 /* These are for speed. */
 IRSB *keep_vectors_in_registers(IRSB *block);
 void drop_overwritten_puts(IRSB *block, Addr start);
+IRSB *keep_scalars_apart(IRSB *block, Addr start); /* After the block is instrumented. */
 
 #endif
