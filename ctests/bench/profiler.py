@@ -38,7 +38,8 @@ class Bench:
         return ["perf", "record", "-q", "-N", "-o", str(self.peer_file), *options, "--"]
 
     def callgrind(self) -> Command:
-        return ["valgrind", "-q", "--tool=callgrind", "--cache-sim=yes",
+        """As under papi_sim, no thread may spin at a barrier while the others can't run."""
+        return ["env", "OMP_WAIT_POLICY=passive", "valgrind", "-q", "--tool=callgrind", "--cache-sim=yes",
                 f"--callgrind-out-file={self.peer_file}"]
 
     def report(self) -> Any:
