@@ -1,11 +1,10 @@
 #include "counting/reading.h"
 
 #include "base/error.h"
+#include "base/unlikely.h"
 #include "components/dynamic_event.h"
 #include "counting/defaults.h"
 #include "counting/values.h"
-
-#define RARE __attribute__((noinline))
 
 enum warning { WARNED_OF_ESTIMATE = 1, WARNED_OF_NO_TURN = 2, WARNED_OF_FORMULA = 4 };
 

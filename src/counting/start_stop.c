@@ -1,6 +1,7 @@
 #include "counting/start_stop.h"
 
 #include "base/error.h"
+#include "base/unlikely.h"
 #include "counting/defaults.h"
 #include "counting/enabling.h"
 #include "counting/first_turns.h"
@@ -12,8 +13,6 @@
 #include "counting/sharing.h"
 
 #include <string.h>
-
-#define RARE __attribute__((noinline))
 
 /* Backwards, so that the hardware's group is read last here and first at the stop. */
 static inline int take_baseline(const struct plan *plan, bool is_watched)

@@ -1,6 +1,7 @@
 #include "regions/recorder.h"
 
 #include "base/error.h"
+#include "base/unlikely.h"
 #include "counting/intervals.h"
 #include "counting/library.h"
 #include "regions/borders.h"
@@ -11,7 +12,6 @@
 
 #include <errno.h>
 
-#define RARE __attribute__((noinline))
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline
 
 /* Whoever pauses a recorder sets the detour and then waits until it is not busy. This does the two
