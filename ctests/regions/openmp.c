@@ -24,19 +24,12 @@ static const char *const runtimes[] = {
 #define assert_team_faults(value, pages) \
     assert_between(value, (pages)-5, (pages) + 2 * THREADS * STRAY_FAULTS)
 
-static void count_faults_of(const char *runtime, const char *scenario)
+static void count_faults_with(const char *runtime, const char *scenario)
 {
     need_counters();
     expect(0, "OMP_WAIT_POLICY=passive PAPI_EVENTS=" FAULTS " %s play %s", runtime, scenario);
     assert_string_equal(last.err, "");
     load_report("");
-}
-
-static void region_of_faults(const char *name, size_t pages)
-{
-    begin(name);
-    touch_pages(pages);
-    end(name);
 }
 
 static void *loop_in_a_region(void *unused)
@@ -68,7 +61,7 @@ RUN_CASE(one_region_counts_a_new_pool_an_old_one_and_that_of_another_thread)
 
     FOR_EACH_RUNTIME ()
         for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
-            count_faults_of(*runtime, scenarios[i]);
+            count_faults_with(*runtime, scenarios[i]);
             assert_team_faults(total("loop", FAULTS), THREADS * 1000);
             assert_status("loop", FAULTS, "complete");
             assert_faults(total("serial", FAULTS), 500);
@@ -95,7 +88,7 @@ SCENARIO(marked_everywhere)
 RUN_CASE(the_workers_regions_lie_beside_the_masters)
 {
     FOR_EACH_RUNTIME () {
-        count_faults_of(*runtime, "marked_everywhere");
+        count_faults_with(*runtime, "marked_everywhere");
         assert_equal(json_array_size(json_at(report, "regions")), 5);
         assert_equal(field("solve/sweep", "threads"), THREADS);
         assert_faults(total("solve/sweep", FAULTS), 5 * THREADS * 200);
@@ -132,7 +125,7 @@ SCENARIO(different_tasks)
 RUN_CASE(nobody_works_for_a_region_inside_a_parallel_one)
 {
     FOR_EACH_RUNTIME () {
-        count_faults_of(*runtime, "different_tasks");
+        count_faults_with(*runtime, "different_tasks");
         assert_faults(total("step/output", FAULTS), 0);
         assert_faults(total("step/compute", FAULTS), 2000);
         assert_team_faults(total("step", FAULTS), 3000);
@@ -169,10 +162,10 @@ SCENARIO(tasks_of_one_thread)
 RUN_CASE(a_region_around_tasks_of_other_threads_does_not_pass_for_complete)
 {
     FOR_EACH_RUNTIME () {
-        count_faults_of(*runtime, "tasks_of_one_thread 0");
+        count_faults_with(*runtime, "tasks_of_one_thread 0");
         assert_status("tasks", FAULTS, "estimated");
         assert_true(has_note("inside each task"));
-        count_faults_of(*runtime, "tasks_of_one_thread 1");
+        count_faults_with(*runtime, "tasks_of_one_thread 1");
         assert_status("all/tasks", FAULTS, "estimated");
         assert_between(total("all", FAULTS), 4000 - 5, 5000);
         assert_status("all", FAULTS, "complete");
@@ -196,7 +189,7 @@ SCENARIO(nested_teams)
 RUN_CASE(a_region_around_a_nested_team_does_not_pass_for_complete)
 {
     FOR_EACH_RUNTIME () {
-        count_faults_of(*runtime, "nested_teams");
+        count_faults_with(*runtime, "nested_teams");
         assert_status("all/outer", FAULTS, "estimated");
         assert_true(has_note("inside the nested one"));
         assert_team_faults(total("all", FAULTS), 2000);

@@ -11,13 +11,6 @@
 
 #define COUNTING "export PAPI_EVENTS=" FAULTS "; "
 
-static void region_of_faults(const char *name, size_t pages)
-{
-    begin(name);
-    touch_pages(pages);
-    end(name);
-}
-
 static void visit_new_paths(long count)
 {
     char name[32];

@@ -8,21 +8,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static void count_faults_of(const char *command)
-{
-    need_counters();
-    expect(0, "export PAPI_EVENTS=" FAULTS "; %s", command);
-    assert_string_equal(last.err, "");
-    load_report("");
-}
-
-static void region_of_faults(const char *name, size_t pages)
-{
-    begin(name);
-    touch_pages(pages);
-    end(name);
-}
-
 SCENARIO(nested)
 {
     begin("outer");

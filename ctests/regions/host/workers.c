@@ -10,21 +10,6 @@
 #define assert_team_faults(value, pages, threads) \
     assert_between(value, pages, (pages) + (threads)*STRAY_FAULTS)
 
-static void count_faults_of(const char *command)
-{
-    need_counters();
-    expect(0, "export PAPI_EVENTS=" FAULTS "; %s", command);
-    assert_string_equal(last.err, "");
-    load_report("");
-}
-
-static void region_of_faults(const char *name, size_t pages)
-{
-    begin(name);
-    touch_pages(pages);
-    end(name);
-}
-
 static pthread_t start(void *(*body)(void *), void *argument)
 {
     pthread_t thread;

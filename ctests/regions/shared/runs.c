@@ -1,5 +1,7 @@
 #include "regions/shared/runs.h"
 
+#include "counting/shared/sets.h"
+#include "counting/shared/work.h"
 #include "support/files.h"
 
 #include <err.h>
@@ -237,4 +239,19 @@ int main(int argc, char **argv)
     program_result_free(&last);
     remove_temporary_directory(root);
     return status;
+}
+
+void region_of_faults(const char *name, size_t pages)
+{
+    begin(name);
+    touch_pages(pages);
+    end(name);
+}
+
+void count_faults_of(const char *command)
+{
+    need_counters();
+    expect(0, "export PAPI_EVENTS=" FAULTS "; %s", command);
+    assert_string_equal(last.err, "");
+    load_report("");
 }

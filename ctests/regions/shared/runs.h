@@ -80,4 +80,10 @@ double figure(const char *region, const char *quantity, const char *part);
     assert_string_equal(text_at(figure_at(region, quantity), "status"), status)
 bool has_note(const char *part);
 
+/* For a scenario: one visit, with that many page faults. */
+void region_of_faults(const char *name, size_t pages);
+
+/* Runs the command with page faults as its event, and loads its report. */
+void count_faults_of(const char *command);
+
 #endif
