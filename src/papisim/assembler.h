@@ -36,7 +36,6 @@ enum { WITH_0F = 0x100, WIDE = 0x200, WITH_F2 = 0x400, WITH_F3 = 0x800, WITH_66 
 
 /* Instructions with a ModRM byte. The register is the destination, but for stores. */
 enum opcode {
-    ADD_32 = 0x03,
     ADD_TO_64 = WIDE | 0x01,
     SUB_64 = WIDE | 0x2b,
     XOR_32 = 0x33,

@@ -85,7 +85,7 @@ static struct operand emit_first_hint(const struct look_ups *look_ups, const str
 }
 
 /* If it comes right after the other, such an access can't miss, and changes no order. */
-static bool is_within(const struct access *access, const struct access *other)
+static bool is_covered_by(const struct access *access, const struct access *other)
 {
     return eqIRAtom(other->address, access->address) && access->bytes <= other->bytes;
 }
@@ -97,7 +97,7 @@ static bool is_written_to(const struct dataflow *run, const struct node *first)
         if (!is_access(node))
             continue;
         if (node->kind == NODE_PREFETCH ||
-            !is_within(&run->accesses[node->index], &run->accesses[first->index]))
+            !is_covered_by(&run->accesses[node->index], &run->accesses[first->index]))
             break;
         if (node->kind == NODE_STORE)
             return true;
@@ -164,7 +164,7 @@ void look_ups_emit(struct look_ups *look_ups, struct look_up look_up)
         emit_end_of_access(look_ups->code, (Addr)memory_prefetch,
                            emit_start_of_access(look_ups, look_up));
         look_ups->latest_access = NULL;
-    } else if (!look_ups->latest_access || !is_within(access, look_ups->latest_access)) {
+    } else if (!look_ups->latest_access || !is_covered_by(access, look_ups->latest_access)) {
         emit_look_up(look_ups, look_up, access);
         look_ups->latest_access = access;
     }

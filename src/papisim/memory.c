@@ -50,7 +50,7 @@ void memory_detach(const struct core *core)
 ALWAYS_INLINE void count_in_levels(enum sim_counter first, enum level source, ULong count)
 {
     for (enum level level = LEVEL_L1; level < source; level++)
-        pending.of[first + level] += count;
+        pending.of[(UInt)first + level] += count;
 }
 
 ALWAYS_INLINE void count_data_misses(enum level source, bool misses_tlb, bool is_write)
