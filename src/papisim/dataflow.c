@@ -496,7 +496,6 @@ static struct time mapped(const struct time *map, struct time time)
 static register_set rebuild(const struct dataflow *run, register_set early)
 {
     static struct time map[MAX_NODES];
-    register_set read = 0; /* No other matters before the last round, which is not steady. */
 
     dataflow.node_count = source_count = 0;
     add_source(run->nodes[DISPATCH_NODE]);
@@ -506,7 +505,6 @@ static register_set rebuild(const struct dataflow *run, register_set early)
         node.first = mapped(map, node.first);
         node.second = mapped(map, node.second);
         if (node.kind == NODE_REGISTER) {
-            read |= (register_set)1 << node.index;
             map[i] = early >> node.index & 1 ? at_dispatch : (struct time){add_source(node), 0};
         } else if (node.kind == NODE_LATER) {
             map[i] = latest(node.first, node.second);
@@ -526,7 +524,7 @@ static register_set rebuild(const struct dataflow *run, register_set early)
 
         if (time.node != DISPATCH_NODE || time.delay > dataflow_dispatch_ticks(run))
             early &= ~((register_set)1 << i);
-        dataflow.is_written[i] = (read & ~early) >> i & 1;
+        dataflow.is_written[i] = !(early >> i & 1);
     }
     return early;
 }
