@@ -82,6 +82,7 @@ static void show_scalar_loops(void)
 }
 
 static char *guarded_page;
+static volatile sig_atomic_t faults;
 
 static void open_the_page(int number, siginfo_t *info, void *context)
 {
@@ -90,6 +91,7 @@ static void open_the_page(int number, siginfo_t *info, void *context)
     (void)number;
     if (info->si_addr != guarded_page || registers[REG_RCX] != 42)
         abort();
+    faults++;
     mprotect(guarded_page, PAGE, PROT_READ);
 }
 
@@ -139,6 +141,41 @@ static void show_fault_in_scalar_loop(void)
     print("fault in a loop", &result);
 }
 
+/* The code faults once, at (%1) or by dividing by rsi, and counts in rbx what it runs after that.
+ */
+#define SHOW_FAULT(code)                                                                    \
+    mprotect(guarded_page, PAGE, PROT_NONE);                                                \
+    faults = 0;                                                                             \
+    __asm__ volatile("mov $42, %%ecx; xor %%ebx, %%ebx; xor %%esi, %%esi; jmp 1f; 1: " code \
+                     : "=&b"(later)                                                         \
+                     : "r"(guarded_page)                                                    \
+                     : "rax", "rcx", "rdx", "rsi", "xmm1", "cc", "memory");                 \
+    printf("%s: %d %ld\n", code, faults, later);
+
+static void mend_the_divisor(int number, siginfo_t *info, void *context)
+{
+    (void)number;
+    (void)info;
+    faults++;
+    ((ucontext_t *)context)->uc_mcontext.gregs[REG_RSI] = 1;
+}
+
+/* The value that faults is needed only after other registers have changed, or never. */
+static void show_faults_before_their_use(void)
+{
+    long later;
+
+    sigaction(SIGFPE, &(struct sigaction){.sa_sigaction = mend_the_divisor, .sa_flags = SA_SIGINFO},
+              NULL);
+    SHOW_FAULT("mov (%1), %%rdx; lea 1(%0), %0; not %%rdx")
+    SHOW_FAULT("movsd (%1), %%xmm1; lea 1(%0), %0; subsd %%xmm2, %%xmm1")
+    SHOW_FAULT("mov (%1), %%rdx; xor %%edx, %%edx; inc %0")
+    SHOW_FAULT("test %%eax, (%1); add $1, %0")
+    SHOW_FAULT("inc %0; xor %%edx, %%edx; div %%rsi; inc %0; xor %%eax, %%eax; xor %%edx, %%edx")
+    SHOW_FAULT(
+        "mov (%1), %%rdx; addsd %%xmm1, %%xmm1; inc %0; mov $3, %%edx; cmp %0, %%rdx; jne 1b")
+}
+
 void print_rewritten_instructions(void)
 {
     union vector result;
@@ -153,6 +190,8 @@ void print_rewritten_instructions(void)
     SHOW(doubles, "vfmadd231sd %%xmm2, %%xmm9, %%xmm1; vfmadd231pd %%xmm2, %%xmm9, %%xmm1")
     SHOW(doubles, "vfmadd231sd %%xmm2, %%xmm9, %%xmm1; vunpckhpd %%xmm1, %%xmm1, %%xmm1")
     SHOW(floats, "vfmadd231ss %%xmm2, %%xmm9, %%xmm1; vshufps $0x1b, %%xmm1, %%xmm1, %%xmm1")
+    SHOW(doubles, "vfmadd231sd %%xmm2, %%xmm9, %%xmm1; vmovhlps %%xmm1, %%xmm9, %%xmm1")
+    SHOW(floats, "vfmadd231ss %%xmm2, %%xmm9, %%xmm1; vmovss %%xmm2, %%xmm1, %%xmm1")
     SHOW(doubles, "movsd (%1), %%xmm1")
     SHOW(floats, "movss (%1), %%xmm1")
     SHOW(doubles, "pxor %%xmm1, %%xmm1; movsd %%xmm2, %%xmm1")
@@ -161,4 +200,5 @@ void print_rewritten_instructions(void)
     show_fault_in_fma();
     show_flags_after_fault();
     show_fault_in_scalar_loop();
+    show_faults_before_their_use();
 }

@@ -24,7 +24,8 @@ target_compile_options(papisim PRIVATE -Wall -Wextra -Wshadow -Wconversion -Wmis
 target_link_options(papisim PRIVATE -static -no-pie -nodefaultlibs -nostartfiles ${bare}
   LINKER:-u,_start LINKER:-Ttext-segment=0x7e000000
   LINKER:--wrap=vgPlain_di_notify_mmap LINKER:--wrap=vgPlain_load_ELF
-  LINKER:--wrap=vgPlain_pread $<$<C_COMPILER_ID:Clang>:-Wno-unused-command-line-argument>)
+  LINKER:--wrap=vgPlain_pread LINKER:--wrap=do_minimal_initial_iropt_BB
+  $<$<C_COMPILER_ID:Clang>:-Wno-unused-command-line-argument>)
 target_link_libraries(papisim PRIVATE ${VALGRIND_LDFLAGS})
 
 install(TARGETS papisim DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/papillon")

@@ -168,3 +168,25 @@ IRSB *use_hardware_fma(IRSB *block)
     }
     return out;
 }
+
+IRSB *__real_do_minimal_initial_iropt_BB(IRSB *block);
+IRSB *__wrap_do_minimal_initial_iropt_BB(IRSB *block);
+
+/* The linker puts this in place of Valgrind's first optimiser. In 3.19 a scalar FMA clears the
+ * other lanes of its register, and that optimiser would pass the zeroes on to later instructions.
+ */
+IRSB *__wrap_do_minimal_initial_iropt_BB(IRSB *block)
+{
+    bool is_fma = false;
+
+    for (Int i = 0; i < block->stmts_used; i++) {
+        const IRStmt *statement = block->stmts[i];
+
+        if (statement->tag == Ist_IMark)
+            is_fma = decode_marked(statement).is_fma3;
+        else if (is_fma && statement->tag == Ist_Put && statement->Ist.Put.data->tag == Iex_Const &&
+                 xmm_number_at(statement->Ist.Put.offset) >= 0)
+            block->stmts[i] = IRStmt_NoOp();
+    }
+    return __real_do_minimal_initial_iropt_BB(block);
+}

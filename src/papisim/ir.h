@@ -56,6 +56,20 @@ static inline void ir_declare(IRDirty *call, IREffect effect, Int offset, Int by
         .fx = effect, .offset = (UShort)offset, .size = (UShort)bytes};
 }
 
+/* Whether it computes a temporary in a way that may raise a signal: by a load or a division. */
+static inline bool ir_may_fault(const IRStmt *statement)
+{
+    if (statement->tag != Ist_WrTmp)
+        return false;
+
+    const IRExpr *value = statement->Ist.WrTmp.data;
+    const IROp operation = value->tag == Iex_Binop ? value->Iex.Binop.op : Iop_INVALID;
+
+    return value->tag == Iex_Load || operation == Iop_DivModU64to32 ||
+           operation == Iop_DivModS64to32 || operation == Iop_DivModU128to64 ||
+           operation == Iop_DivModS128to64;
+}
+
 static inline void ir_copy(IRSB *out, const IRSB *in, Int first, Int end)
 {
     for (Int i = first; i < end; i++)

@@ -141,7 +141,8 @@ static IRSB *translate(VgCallbackClosure *closure, IRSB *block, const VexGuestLa
     block = honour_mxcsr(use_hardware_fma(use_hardware_x87(block)));
     block = keep_vectors_in_registers(block);
     drop_overwritten_puts(block, closure->readdr);
-    return keep_scalars_apart(instrument(block, closure->nraddr), closure->nraddr);
+    block = instrument(block, closure->nraddr);
+    return keep_faults_in_place(keep_scalars_apart(block, closure->nraddr));
 }
 
 static void at_exit(Int status)

@@ -2,6 +2,7 @@
  * The program's registers live in memory, so how they are written decides much of its speed. */
 #include "flags.h"
 #include "guest.h"
+#include "host.h"
 #include "rewrites.h"
 
 #include <pub_tool_aspacemgr.h>
@@ -148,8 +149,7 @@ static bool shows_registers(const IRStmt *statement)
     case Ist_IMark: /* The model reads the registers of a prefetch's address. */
         return decode_marked(statement).prefetches;
     case Ist_WrTmp:
-        return statement->Ist.WrTmp.data->tag == Iex_GetI ||
-               statement->Ist.WrTmp.data->tag == Iex_Load;
+        return statement->Ist.WrTmp.data->tag == Iex_GetI || ir_may_fault(statement);
     default:
         return true;
     }
@@ -248,4 +248,30 @@ void drop_overwritten_puts(IRSB *block, Addr start)
         visit(&liveness, block, i);
     if (has_known_next && block->jumpkind == Ijk_Boring)
         write_flags_after_loop(&liveness, block);
+}
+
+/* Valgrind computes a temporary with two uses where it stands, and makes no code for a hint. */
+static void emit_two_idle_uses(IRSB *out, IRTemp temporary)
+{
+    IRExpr *both = mkIRExprCCall(Ity_I64, 0, SIM_TOOL_NAME, (void *)emit_two_idle_uses,
+                                 mkIRExprVec_2(IRExpr_RdTmp(temporary), IRExpr_RdTmp(temporary)));
+
+    addStmtToIRSB(out, IRStmt_AbiHint(ir_temporary(out, both), 0, ir_word(0)));
+}
+
+IRSB *keep_faults_in_place(IRSB *block)
+{
+    IRSB *out = deepCopyIRSBExceptStmts(block);
+    bool has_helper = false;
+
+    for (Int i = 0; i < block->stmts_used; i++) {
+        IRStmt *statement = block->stmts[i];
+
+        addStmtToIRSB(out, statement);
+        if (statement->tag == Ist_IMark)
+            has_helper = host.has_fma && decode_marked(statement).is_fma3;
+        else if (ir_may_fault(statement) && !has_helper)
+            emit_two_idle_uses(out, statement->Ist.WrTmp.tmp);
+    }
+    return out;
 }

@@ -137,10 +137,18 @@ static bool is_load_into(const IRStmt *statement, IRType type)
     return statement->tag == Ist_WrTmp && is_load(statement->Ist.WrTmp.data, type);
 }
 
-/* False if a vector is still in use, a helper may use one, or a value would be loaded twice. */
-static bool is_all_scalar(IRSB *block)
+static Int count_faults(const IRSB *block)
 {
-    do_deadcode_BB(block);
+    Int count = 0;
+
+    for (Int i = 0; i < block->stmts_used; i++)
+        count += ir_may_fault(block->stmts[i]);
+    return count;
+}
+
+/* False if a vector is still in use, a helper may use one, or a value would be loaded twice. */
+static bool is_all_scalar(const IRSB *block)
+{
     for (Int i = 1; i < block->stmts_used; i++) {
         const IRStmt *statement = block->stmts[i];
         const IRType type = statement->tag == Ist_WrTmp
@@ -181,5 +189,9 @@ IRSB *keep_scalars_apart(IRSB *block, Addr start)
     for (Int i = 0; i < block->stmts_used; i++)
         split_statement(&splitter, block->stmts[i]);
     VG_(free)(splitter.temporaries);
-    return is_all_scalar(splitter.out) ? splitter.out : block;
+    do_deadcode_BB(splitter.out);
+    /* A load may fault although its value has no use. */
+    return is_all_scalar(splitter.out) && count_faults(splitter.out) == count_faults(block)
+               ? splitter.out
+               : block;
 }
