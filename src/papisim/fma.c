@@ -173,8 +173,7 @@ IRSB *__real_do_minimal_initial_iropt_BB(IRSB *block);
 IRSB *__wrap_do_minimal_initial_iropt_BB(IRSB *block);
 
 /* The linker puts this in place of Valgrind's first optimiser. In 3.19 a scalar FMA clears the
- * other lanes of its register, and that optimiser would pass the zeroes on to later instructions.
- */
+ * other lanes of its register, and the optimiser would pass those zeroes on. */
 IRSB *__wrap_do_minimal_initial_iropt_BB(IRSB *block)
 {
     bool is_fma = false;

@@ -262,7 +262,7 @@ static void emit_two_idle_uses(IRSB *out, IRTemp temporary)
 IRSB *keep_faults_in_place(IRSB *block)
 {
     IRSB *out = deepCopyIRSBExceptStmts(block);
-    bool has_helper = false;
+    bool has_helper = false; /* Which does the loads itself. */
 
     for (Int i = 0; i < block->stmts_used; i++) {
         IRStmt *statement = block->stmts[i];

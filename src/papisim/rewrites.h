@@ -15,7 +15,8 @@ IRSB *keep_vectors_in_registers(IRSB *block);
 void drop_overwritten_puts(IRSB *block, Addr start);
 IRSB *keep_scalars_apart(IRSB *block, Addr start); /* After the block is instrumented. */
 
-/* Without the dropped writes, Valgrind would put off a load until its first use, or drop it too. */
+/* Once writes are dropped, Valgrind may put off a load or a division until its first use, or drop
+ * it too. */
 IRSB *keep_faults_in_place(IRSB *block);
 
 #endif
