@@ -5,10 +5,7 @@ add_executable(papisim assembler.c attribution.c cache.c compile.c convention.c 
   loader.c look_ups.c main.c memory.c miss.c model_call.c mxcsr.c operations.c pending.c port.c
   predictor.c registers.c runs.c scalars.c tally.c threads.c timeline.c usual_caches.c watch.c
   x87.c)
-# These passes of gcc keep so many values in registers that in usual_caches.c saving them costs more
-# than it gains.
-set(lean $<$<C_COMPILER_ID:GNU>:-fno-tree-pre$<SEMICOLON>-fno-gcse$<SEMICOLON>-fno-code-hoisting>)
-set_source_files_properties(usual_caches.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2;${lean}")
+set_source_files_properties(usual_caches.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2")
 set_target_properties(papisim PROPERTIES OUTPUT_NAME "${PAPILLON_SIM_TOOL_FILE}" C_EXTENSIONS ON
   POSITION_INDEPENDENT_CODE OFF INTERPROCEDURAL_OPTIMIZATION OFF SKIP_BUILD_RPATH ON
   INSTALL_RPATH "" RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/papillon")

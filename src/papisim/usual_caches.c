@@ -1,5 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later
  * This file is compiled for AVX2. */
+
+/* The first three passes keep so many values in registers that saving them costs more than it
+ * gains. The last repeats the command line, which some releases of gcc forget after this pragma. */
+#ifndef __clang__
+#pragma GCC optimize("no-tree-pre", "no-gcse", "no-code-hoisting", "no-strict-aliasing")
+#endif
+
 #include "usual_caches.h"
 
 #include "miss.h"
