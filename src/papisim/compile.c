@@ -13,9 +13,7 @@ struct compiler {
     struct code *code;
     Int last_use[MAX_NODES];
     struct operand homes[MAX_NODES];
-    UInt live_xmms;          /* A bit for each. */
-    struct time in_work_xmm; /* It is there only while the code's size is `work_xmm_until`. */
-    UInt work_xmm_until;
+    UInt live_xmms; /* A bit for each. */
     struct look_ups look_ups;
 };
 
@@ -74,22 +72,13 @@ static UInt emit_time_at_hand(struct compiler *compiler, struct time time)
 
     if (!home.in_memory && time.delay == 0)
         return home.base;
-    if (compiler->work_xmm_until != compiler->code->size ||
-        !is_same_time(compiler->in_work_xmm, time))
-        emit_time(compiler, WORK_XMM, time);
-    compiler->in_work_xmm = time;
-    compiler->work_xmm_until = compiler->code->size;
+    emit_time(compiler, WORK_XMM, time);
     return WORK_XMM;
 }
 
 static void emit_store_time(struct compiler *compiler, struct operand place, struct time time)
 {
-    const UInt xmm = emit_time_at_hand(compiler, time);
-    const bool keeps_work_xmm = compiler->work_xmm_until == compiler->code->size;
-
-    emit(compiler->code, STORE_SD, xmm, place);
-    if (keeps_work_xmm)
-        compiler->work_xmm_until = compiler->code->size;
+    emit(compiler->code, STORE_SD, emit_time_at_hand(compiler, time), place);
 }
 
 static bool dies_in_register(const struct compiler *compiler, Int node, Int user)
@@ -172,13 +161,13 @@ static void emit_retirement(struct compiler *compiler)
 {
     const struct dataflow *run = compiler->run;
     struct code *code = compiler->code;
+    const UInt done = emit_time_at_hand(compiler, run->done);
 
     for (Int i = 0; i < TIMED_REGISTERS; i++) {
         if (run->is_written[i] && is_same_time(run->registers[i], run->done))
-            emit_store_time(compiler, IN_CORE_ARRAY(ready, i), run->done);
+            emit(code, STORE_SD, done, IN_CORE_ARRAY(ready, i));
     }
-    emit_arithmetic(code, MAXSD, WORK_XMM, in_register(emit_time_at_hand(compiler, run->done)),
-                    IN_CORE(retired));
+    emit_arithmetic(code, MAXSD, WORK_XMM, in_register(done), IN_CORE(retired));
     for (Int unit = UNIT_FIRST_DIVIDER; unit < UNIT_COUNT; unit++) {
         const struct operand free = IN_CORE_ARRAY(divider_free, unit - UNIT_FIRST_DIVIDER);
 
@@ -271,7 +260,6 @@ UInt compile_dataflow(struct code *code, const struct dataflow *run, struct char
     compiler.run = run;
     compiler.charged = charged;
     compiler.code = code;
-    compiler.work_xmm_until = 0;
     compiler.live_xmms = run->run_end == END_CONDITIONAL ? 1U << PENALTY_XMM : 0;
     look_ups_start(&compiler.look_ups, code, run);
     find_last_uses(&compiler);

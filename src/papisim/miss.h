@@ -68,7 +68,7 @@ ALWAYS_INLINE enum pattern pattern_of(struct core *core, struct shape shape, str
     return pattern;
 }
 
-/* A line that has just taken its way in L1. */
+/* A line that L1 lacks, and the way that it gets there. */
 struct miss {
     struct line *line;
     UWord number;

@@ -47,15 +47,21 @@ static Int hash_of(struct branch branch)
     return (Int)((UInt)branch.address * HINT_MULTIPLIER >> 16) % PREDICTOR_ENTRIES;
 }
 
+/* Gives the branch's confidence after the present history. */
+static struct operand emit_look_up(struct code *code, struct branch branch)
+{
+    emit(code, MOV_32, INDEX, IN_CORE(history_hash));
+    emit_constant(code, XOR_CONSTANT_32, in_register(INDEX), hash_of(branch));
+    return indexed(IN_CORE(confidences), INDEX, 0);
+}
+
 /* It has no branch itself, since that would be as hard to predict as the program's. */
 void predictor_emit_training(struct code *code, struct branch branch)
 {
     const bool is_unusual = branch.is_unusual;
-    const struct operand confidence = indexed(IN_CORE(confidences), INDEX, 0);
+    const struct operand confidence = emit_look_up(code, branch);
 
-    emit(code, MOV_32, INDEX, IN_CORE(history_hash));
     emit_history(code, is_unusual);
-    emit_constant(code, XOR_CONSTANT_32, in_register(INDEX), hash_of(branch));
     emit(code, MOVZX_8, VALUE, confidence);
     emit(code, MOVSD, PENALTY_XMM, indexed(IN_CORE_ARRAY(case_penalties, is_unusual), VALUE, 3));
     emit(code, MOVZX_8, RCX, indexed(IN_CORE_ARRAY(case_confidences, is_unusual), VALUE, 0));
@@ -83,9 +89,7 @@ static void emit_test_of_confidence(struct code *code, struct operand confidence
 
 void predictor_emit_foreseen(struct code *code, struct branch branch, UInt training)
 {
-    emit(code, MOV_32, INDEX, IN_CORE(history_hash));
-    emit_constant(code, XOR_CONSTANT_32, in_register(INDEX), hash_of(branch));
-    emit_test_of_confidence(code, indexed(IN_CORE(confidences), INDEX, 0), training);
+    emit_test_of_confidence(code, emit_look_up(code, branch), training);
     emit_history(code, false);
 }
 
